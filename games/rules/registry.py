@@ -1,0 +1,4 @@
+from games.rules.ricky import RICKY
+from games.rules.variant import Variant
+
+VARIANTS: dict[str, Variant] = {variant.key: variant for variant in (RICKY,)}

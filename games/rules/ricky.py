@@ -1,0 +1,125 @@
+"""Gin Ricky: seven cards, won by a meld of three and a meld of four."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import combinations
+
+from games.rules.cards import LADDER, PACK, RANKS, SUITS, Card, Cards, by_rank, without
+from games.rules.variant import Meld, Reading, Variant
+
+VALUE = {card: RANKS.index(card[0]) + 1 for card in PACK}
+
+_RUNS = [
+    tuple(rank + suit for rank in LADDER[low : low + size])
+    for size in (3, 4)
+    for suit in SUITS
+    for low in range(len(LADDER) - size + 1)
+]
+_SETS = [
+    tuple(rank + suit for suit in suits)
+    for size in (3, 4)
+    for rank in RANKS
+    for suits in combinations(SUITS, size)
+]
+MELDS: tuple[Cards, ...] = (*_RUNS, *_SETS)
+
+# A hand's code is the sum of its cards' codes: 13 rank bits for each suit, then the total value.
+CODE = {card: 1 << 13 * SUITS.index(card[1]) + VALUE[card] - 1 | VALUE[card] << 52 for card in PACK}
+_SUIT_BITS = (1 << 13) - 1
+_CARD_BITS = (1 << 52) - 1
+
+
+def encode(cards: Iterable[Card]) -> int:
+    return sum(map(CODE.__getitem__, cards))
+
+
+_MELD_BITS = {meld: encode(meld) & _CARD_BITS for meld in MELDS}
+WINNING_CODES = frozenset(
+    encode(three + four)
+    for three in MELDS
+    for four in MELDS
+    if (len(three), len(four)) == (3, 4) and not _MELD_BITS[three] & _MELD_BITS[four]
+)
+
+
+def _best_run_by_ranks() -> list[int]:
+    best = [0] * (_SUIT_BITS + 1)
+    for run in _RUNS:
+        if run[0][1] == SUITS[0]:
+            bits, value = _MELD_BITS[run], encode(run) >> 52
+            best = [max(old, value) if held & bits == bits else old for held, old in enumerate(best)]
+    return best
+
+
+_BEST_RUN = _best_run_by_ranks()
+
+
+def _best_meld_value(code: int) -> int:
+    s, h, d, c = code & _SUIT_BITS, code >> 13 & _SUIT_BITS, code >> 26 & _SUIT_BITS, code >> 39 & _SUIT_BITS
+    best = max(_BEST_RUN[s], _BEST_RUN[h], _BEST_RUN[d], _BEST_RUN[c])
+    if threes := s & h & (d | c) | d & c & (s | h):
+        return max(best, 3 * threes.bit_length(), 4 * (s & h & d & c).bit_length())
+    return best
+
+
+def points_of_code(code: int) -> int:
+    """The points of seven encoded cards."""
+    return 0 if code in WINNING_CODES else (code >> 52) - _best_meld_value(code)
+
+
+def points(hand: Cards, joker: str | None = None) -> int:
+    """The points of seven cards, or the least that a discard from eight leaves."""
+    code = sum(map(CODE.__getitem__, hand))
+    if len(hand) == 7:
+        return points_of_code(code)
+    if not _best_meld_value(code):
+        return (code >> 52) - max(map(VALUE.__getitem__, hand))
+    return min([points_of_code(code - CODE[card]) for card in hand])
+
+
+def _meld(cards: Cards, counts: bool = False) -> Meld:
+    return Meld("set" if cards[0][0] == cards[1][0] else "run", cards, counts)
+
+
+def _melds_of(kept: Cards) -> tuple[Meld, ...]:
+    """The winning pair, or else the meld that is left out of the score and any second one."""
+    code = encode(kept)
+    held = sorted(
+        (meld for meld, bits in _MELD_BITS.items() if code & bits == bits), key=encode, reverse=True
+    )
+    apart = [(a, b) for a, b in combinations(held, 2) if not _MELD_BITS[a] & _MELD_BITS[b]]
+    if code in WINNING_CODES:
+        return next((_meld(a), _meld(b)) for a, b in apart if len(a + b) == 7)
+    second = [_meld(b, counts=True) for a, b in apart if a == held[0]]
+    return (_meld(held[0]), *second[:1]) if held else ()
+
+
+@lru_cache(maxsize=4096)
+def read(hand: Cards, joker: str | None = None) -> Reading:
+    hand = by_rank(hand)
+    left = {card: points(without(hand, card)) for card in hand} if len(hand) == 8 else {}
+    kept = without(hand, min(left, key=left.__getitem__)) if left else hand
+    melds = _melds_of(kept)
+    counted = without(kept, *(card for meld in melds if not meld.counts for card in meld.cards))
+    return Reading(
+        melds=melds,
+        loose=without(hand, *(card for meld in melds for card in meld.cards)),
+        summary=f"{points(kept)} points",
+        outs=tuple(card for card in left if not left[card]),
+        addends=tuple((card, VALUE[card]) for card in counted),
+    )
+
+
+RICKY = Variant(
+    key="ricky",
+    title="Gin Ricky",
+    blurb="Seven cards. Make a three and a four before your opponent does.",
+    packs=1,
+    hand_size=7,
+    has_joker=False,
+    must_declare=False,
+    counts_deals=False,
+    is_complete=lambda hand, joker: points(hand) == 0,
+    losing_points=points,
+    read=read,
+)
