@@ -1,0 +1,129 @@
+"""Matches between computer players: reproducible from a seed, every deal played from both seats."""
+
+import hashlib
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from math import sqrt
+from random import Random
+from statistics import NormalDist, fmean, stdev
+from time import thread_time
+from typing import NamedTuple
+
+from games.bots import bots_for
+from games.rules import VARIANTS, deal, play, view_of
+
+_DEALS_PER_TASK = 5
+
+
+class Game(NamedTuple):
+    """One game from player A's side. The pairs are (A, B)."""
+
+    won: bool
+    lost: bool
+    net_points: int
+    moves: tuple[int, int]
+    think_seconds: tuple[float, float]
+
+
+Pair = tuple[Game, Game]
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    variant: str
+    a: str
+    b: str
+    deals: int
+    seed: int
+
+    def play(self, jobs: int = 1) -> Iterator[Pair]:
+        """Both games of each deal, in dealing order however many processes play them."""
+        numbers = range(self.deals)
+        jobs = min(jobs, len(numbers[::_DEALS_PER_TASK]))
+        if jobs == 1:
+            yield from map(self.play_deal, numbers)
+            return
+        with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker) as pool:
+            yield from pool.map(self.play_deal, numbers, chunksize=_DEALS_PER_TASK)
+
+    def play_deal(self, number: int) -> Pair:
+        secret = hashlib.sha256(f"arena:{self.seed}:{number}".encode()).digest()
+        return self._play_game(secret, seat_of_a=0), self._play_game(secret, seat_of_a=1)
+
+    def _play_game(self, secret: bytes, seat_of_a: int) -> Game:
+        players = [bots_for(self.variant).players[level] for level in (self.a, self.b)]
+        # Dice belong to the seat, so that a player against itself comes out exactly level.
+        dice = [Random(secret + bytes([seat])) for seat in (0, 1)]
+        moves, seconds = [0, 0], [0.0, 0.0]
+        state = deal(VARIANTS[self.variant], secret)
+        while (seat := state.to_move) is not None:
+            side = seat ^ seat_of_a
+            view = view_of(state, seat)
+            started = thread_time()
+            move = players[side](view, dice[seat])
+            seconds[side] += thread_time() - started
+            moves[side] += 1
+            state = play(state, seat, move)
+        assert state.outcome
+        return Game(
+            won=state.outcome.winner == seat_of_a,
+            lost=state.outcome.winner == 1 - seat_of_a,
+            net_points=state.outcome.points[1 - seat_of_a] - state.outcome.points[seat_of_a],
+            moves=(moves[0], moves[1]),
+            think_seconds=(seconds[0], seconds[1]),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """Player A's figures. An interval is a 95% half-width, and None after a single deal."""
+
+    games: int
+    wins: int
+    losses: int
+    draws: int
+    win_rate: float  # of all games, drawn ones included
+    win_rate_ci95: float | None
+    net_points: float  # a game: B's points less A's
+    net_points_ci95: float | None
+    mean_think_ms: float  # processor time a move
+    opponent_mean_think_ms: float
+
+
+def summarise(played: Iterable[Pair]) -> Result:
+    pairs = list(played)
+    games = [game for pair in pairs for game in pair]
+    wins, losses = sum(game.won for game in games), sum(game.lost for game in games)
+    return Result(
+        games=len(games),
+        wins=wins,
+        losses=losses,
+        draws=len(games) - wins - losses,
+        win_rate=wins / len(games),
+        win_rate_ci95=_half_width([(first.won + second.won) / 2 for first, second in pairs]),
+        net_points=fmean(game.net_points for game in games),
+        net_points_ci95=_half_width([(first.net_points + second.net_points) / 2 for first, second in pairs]),
+        mean_think_ms=_mean_think_ms(games, side=0),
+        opponent_mean_think_ms=_mean_think_ms(games, side=1),
+    )
+
+
+def _half_width(by_deal: list[float]) -> float | None:
+    """Over deals, not games: the two games of a deal share their cards and are not independent."""
+    if len(by_deal) < 2:
+        return None
+    return NormalDist().inv_cdf(0.975) * stdev(by_deal) / sqrt(len(by_deal))
+
+
+def _mean_think_ms(games: list[Game], side: int) -> float:
+    return 1000 * sum(game.think_seconds[side] for game in games) / sum(game.moves[side] for game in games)
+
+
+def _start_worker() -> None:
+    # Ctrl-C is the parent's to handle, and each core has a worker, so NumPy needs no threads of its own.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
