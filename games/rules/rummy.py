@@ -1,0 +1,123 @@
+"""Deal Rummy: 13 cards, won by declaring a run of 4 and three melds of 3, with two runs and one pure."""
+
+from functools import lru_cache
+from itertools import combinations
+
+from games.rules.cards import RANKS, Card, Cards, by_suit, without
+from games.rules.rummy_solver import RUNS, SETS, Shapes, Solver
+from games.rules.variant import Meld, Reading, Variant
+
+HAND_SIZE = 13
+_MORE_MELDS = ("one more meld", "two more melds", "three more melds")
+# Two cards that one more would make a meld: neighbours in a suit, then pairs, then a gap of one.
+_NEAR_MELDS = {
+    frozenset(pair): closeness
+    for closeness, pairs in enumerate(
+        (
+            [run[::2] for run in RUNS if len(run) == 3],
+            [pair for cards in SETS for pair in combinations(cards, 2)],
+            [run[low : low + 2] for run in RUNS for low in (0, 1)],
+        ),
+        start=1,
+    )
+    for pair in pairs
+}
+
+
+def is_complete(hand: Cards, joker_rank: str | None) -> bool:
+    """Whether 13 cards are a declaration, or 14 are after some discard."""
+    solver = Solver(hand, joker_rank)
+    return any(map(solver.split, set(hand))) if len(hand) > HAND_SIZE else bool(solver.split())
+
+
+def _melds(shapes: Shapes, jokers: Cards) -> tuple[Meld, ...]:
+    """Pure runs, then runs, then sets, with the hand's jokers in their places."""
+    spare = iter(jokers)
+    return tuple(
+        Meld(
+            "set" if not shape.is_run else "run" if None in shape.places else "pure run",
+            tuple(card or next(spare) for card in shape.places),
+        )
+        for shape in sorted(shapes, key=lambda shape: (not shape.is_run, None in shape.places))
+    )
+
+
+def _arranged(loose: Cards, joker_rank: str | None) -> Cards:
+    """Near-melds side by side, then lone cards by suit, then jokers."""
+    naturals = [card for card in loose if card[0] != joker_rank]
+    links = [
+        (-closeness, first, second)
+        for first, second in combinations(range(len(naturals)), 2)
+        if (closeness := _NEAR_MELDS.get(frozenset((naturals[first], naturals[second]))))
+    ]
+    chains = [[place] for place in range(len(naturals))]
+    for _, first, second in sorted(links):
+        left, right = chains[first], chains[second]
+        if left is not right and left[-1] == first and right[0] == second:
+            left += right
+            for place in right:
+                chains[place] = left
+    distinct = [chain for place, chain in enumerate(chains) if chain[0] == place]
+    ordered: list[Card] = []
+    for chain in sorted(distinct, key=lambda chain: len(chain) == 1):
+        ordered += _ace_beside_king([naturals[place] for place in chain])
+    return (*ordered, *(card for card in loose if card[0] == joker_rank))
+
+
+def _ace_beside_king(chain: list[Card]) -> list[Card]:
+    if len(chain) > 1 and chain[0][0] == RANKS[0] and all(card[0] in "QK" for card in chain[1:]):
+        return [*chain[1:], chain[0]]
+    return chain
+
+
+def _still_needed(melds: tuple[Meld, ...]) -> str:
+    runs = [meld for meld in melds if meld.label != "set"]
+    needs = []
+    if not any(run.label == "pure run" for run in runs):
+        needs.append("a pure run")
+    if not any(len(run.cards) == 4 for run in runs):
+        needs.append("a run of 4")
+    # Each run asked for may be a new meld, or grow out of one that is there.
+    new_runs = max(0, 2 - len(runs))
+    if new_runs > len(needs):
+        needs.append("a second run")
+    if (more := 4 - len(melds) - new_runs) > 0:
+        needs.append(_MORE_MELDS[more - 1])
+    *first, last = needs
+    return f"Still needed: {', '.join(first)}{' and ' if first else ''}{last}."
+
+
+def read(hand: Cards, joker_rank: str | None) -> Reading:
+    return read_sorted(by_suit(hand), joker_rank)
+
+
+@lru_cache(maxsize=4096)
+def read_sorted(hand: Cards, joker_rank: str | None) -> Reading:
+    solver = Solver(hand, joker_rank)
+    jokers = tuple(card for card in hand if card[0] == joker_rank)
+    outs: Cards = ()
+    if len(hand) > HAND_SIZE:
+        splits = {card: found for card in dict.fromkeys(hand) if (found := solver.split(card))}
+        outs = tuple(splits)
+        split = splits[min(outs, key=jokers.__contains__)] if outs else None
+    else:
+        split = solver.split()
+    melds = _melds(split or solver.best_grouping(), jokers)
+    loose = without(hand, *(card for meld in melds for card in meld.cards))
+    summary = "Ready to declare." if split else _still_needed(melds)
+    return Reading(melds, _arranged(loose, joker_rank), summary, outs)
+
+
+RUMMY = Variant(
+    key="rummy",
+    title="Deal Rummy",
+    blurb="Thirteen cards, two packs and a wild rank. Meld them all and declare first.",
+    packs=2,
+    hand_size=HAND_SIZE,
+    has_joker=True,
+    must_declare=True,
+    counts_deals=True,
+    is_complete=is_complete,
+    losing_points=lambda hand, joker_rank: 1,
+    read=read,
+)
