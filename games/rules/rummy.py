@@ -1,5 +1,6 @@
 """Deal Rummy: 13 cards, won by declaring a run of 4 and three melds of 3, with two runs and one pure."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations
 
@@ -24,10 +25,13 @@ _NEAR_MELDS = {
 }
 
 
+def _discards(hand: Cards) -> Iterable[Card | None]:
+    return dict.fromkeys(hand) if len(hand) > HAND_SIZE else [None]
+
+
 def is_complete(hand: Cards, joker_rank: str | None) -> bool:
     """Whether 13 cards are a declaration, or 14 are after some discard."""
-    solver = Solver(hand, joker_rank)
-    return any(map(solver.split, set(hand))) if len(hand) > HAND_SIZE else bool(solver.split())
+    return any(Solver(hand, joker_rank).splits(_discards(hand)))
 
 
 def _melds(shapes: Shapes, jokers: Cards) -> tuple[Meld, ...]:
@@ -95,17 +99,12 @@ def read(hand: Cards, joker_rank: str | None) -> Reading:
 def read_sorted(hand: Cards, joker_rank: str | None) -> Reading:
     solver = Solver(hand, joker_rank)
     jokers = tuple(card for card in hand if card[0] == joker_rank)
-    outs: Cards = ()
-    if len(hand) > HAND_SIZE:
-        splits = {card: found for card in dict.fromkeys(hand) if (found := solver.split(card))}
-        outs = tuple(splits)
-        split = splits[min(outs, key=jokers.__contains__)] if outs else None
-    else:
-        split = solver.split()
+    splits = dict(solver.splits(_discards(hand)))
+    split = splits[min(splits, key=jokers.__contains__)] if splits else None
     melds = _melds(split or solver.best_grouping(), jokers)
     loose = without(hand, *(card for meld in melds for card in meld.cards))
     summary = "Ready to declare." if split else _still_needed(melds)
-    return Reading(melds, _arranged(loose, joker_rank), summary, outs)
+    return Reading(melds, _arranged(loose, joker_rank), summary, outs=tuple(filter(None, splits)))
 
 
 RUMMY = Variant(

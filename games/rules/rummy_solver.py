@@ -1,15 +1,14 @@
 """Finds the melds in a Deal Rummy hand.
 
-Jokers are only counted. The other cards are one integer with a four-bit counter for each card, so
-taking out a meld is a subtraction, and a borrow from a counter's top bit shows that a card was missing.
-Both searches always place the lowest card left, which makes them blind to the order of the hand.
+A hand is one integer with a four-bit counter for each distinct card and one for all its jokers. Taking
+out a meld is a subtraction, and a borrow from a counter's top bit shows that a card was missing.
 """
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterable, Iterator
+from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
-from games.rules.cards import LADDER, PACK, RANKS, SUITS, Card, Cards, by_suit
+from games.rules.cards import LADDER, PACK, RANKS, SUITS, Card, Cards, by_rank, without
 
 RUNS: tuple[Cards, ...] = tuple(
     tuple(rank + suit for rank in LADDER[low : low + size])
@@ -21,6 +20,8 @@ SETS: tuple[Cards, ...] = tuple(
     tuple(rank + suit for suit in suits) for rank in RANKS for suits in combinations(SUITS, 3)
 )
 _BIT = {card: 1 << place for place, card in enumerate(PACK)}
+_JOKER = 1 << 4 * 14
+_BORROWS = sum(8 << 4 * place for place in range(14)) + 16 * _JOKER
 
 
 class Shape(NamedTuple):
@@ -54,7 +55,7 @@ def _shapes_by_first_card() -> dict[Card, list[tuple[int, Cards, int, int, Shape
     """Each shape once (a joker at either end of a run is the same), with its bits, jokers and merits."""
     found: dict[Card, dict[tuple[int, int], tuple[int, Cards, int, int, Shape]]] = {card: {} for card in PACK}
     for shape in _all_shapes():
-        cards, jokers = by_suit(shape.naturals), shape.places.count(None)
+        cards, jokers = by_rank(shape.naturals), shape.places.count(None)
         bits = sum(map(_BIT.__getitem__, cards))
         merits = shape.is_run * (_A_RUN | _PURE_RUN * (not jokers) | _LONG_RUN * (len(shape.places) == 4))
         found[cards[0]].setdefault((bits, jokers), (bits, cards, jokers, merits, shape))
@@ -79,62 +80,80 @@ class Solver:
     """The searches over one hand of 13 or 14 cards."""
 
     def __init__(self, hand: Cards, joker_rank: str | None) -> None:
-        naturals = by_suit(card for card in hand if card[0] != joker_rank)
-        self._jokers = len(hand) - len(naturals)
-        self._unit = unit = {card: 1 << 4 * place for place, card in enumerate(dict.fromkeys(naturals))}
-        self._cards = sum(map(unit.__getitem__, naturals))
-        self._borrows = 8 * sum(unit.values())
+        self._naturals = by_rank(card for card in hand if card[0] != joker_rank)
+        self._jokers = jokers = len(hand) - len(self._naturals)
+        # Counting from the joker rank, which few runs cross, keeps the melds of a card close to it.
+        start = RANKS.index(joker_rank or RANKS[0])
+        distinct = sorted(dict.fromkeys(self._naturals), key=lambda c: (RANKS.index(c[0]) - start) % 13)
+        self._unit = unit = {card: 1 << 4 * place for place, card in enumerate(distinct)}
+        self._hand = sum(map(unit.__getitem__, self._naturals)) + jokers * _JOKER
         absent = ~sum(map(_BIT.__getitem__, unit))
-        self._options = [
-            [
-                (sum(map(unit.__getitem__, cards)), jokers, merits, shape)
-                for bits, cards, jokers, merits, shape in _SHAPES[card]
-                if not bits & absent and jokers <= self._jokers
-            ]
+        self._held = [
+            (sum(map(unit.__getitem__, cards)) + used * _JOKER, used, merits, shape)
             for card in unit
+            for bits, cards, used, merits, shape in _SHAPES[card]
+            if not bits & absent and used <= jokers
         ]
-        self._has_pure_run = any(option[2] & _PURE_RUN for options in self._options for option in options)
-        self._dead_ends: set[tuple[int, int, int]] = set()
-        self._groupings: dict[tuple[int, int, int], tuple[int, Shapes]] = {}
 
-    def split(self, thrown: Card | None = None) -> Shapes | None:
-        """The four melds of a declaration, if the 13 cards left without `thrown` make one."""
-        if not self._has_pure_run:
-            return None
-        if thrown in self._unit:
-            return self._split(self._cards - self._unit[thrown], self._jokers, _EVERYTHING)
-        return self._split(self._cards, self._jokers - (thrown is not None), _EVERYTHING)
+    def splits(self, discards: Iterable[Card | None]) -> Iterator[tuple[Card | None, Shapes]]:
+        """Each discard (None for a hand of 13) that leaves a declaration, with its four melds.
 
-    def _split(self, cards: int, jokers: int, needed: int) -> Shapes | None:
-        if not cards:
-            return None if needed or jokers % 3 else (_JOKER_SET,) * (jokers // 3)
-        if (key := (cards, jokers, needed)) in self._dead_ends:
-            return None
-        after, borrows, spent = _NEEDED_AFTER[needed], self._borrows, _LONG_RUN & ~needed
-        for code, used, merits, shape in self._options[(cards & -cards).bit_length() >> 2]:
-            if used <= jokers and not (cards - code) & borrows and not merits & spent:
-                rest = self._split(cards - code, jokers - used, after[merits])
-                if rest is not None:
-                    return (shape, *rest)
-        self._dead_ends.add(key)
-        return None
+        Meets in the middle: what the two required runs leave must be the sum of two melds of three.
+        """
+        held = self._held
+        longs = [option for option in held if option[2] & _LONG_RUN]
+        shorts = [option for option in held if option[3].is_run and not option[2] & _LONG_RUN]
+        pure_shorts = [option for option in shorts if not option[1]]
+        after_runs = {
+            left: (long, short)
+            for long_code, impure, _, long in longs
+            for short_code, _, _, short in (pure_shorts if impure else shorts)
+            if not (left := self._hand - long_code - short_code) & _BORROWS
+        }
+        if not after_runs:
+            return
+        threes = {code: shape for code, _, merits, shape in held if not merits & _LONG_RUN}
+        threes[3 * _JOKER] = _JOKER_SET
+        sixes = {first + second: first for first, second in combinations_with_replacement(threes, 2)}
+        for card in discards:
+            thrown = self._unit.get(card, _JOKER) if card else 0
+            for left, runs in after_runs.items():
+                if left - thrown in sixes:
+                    first = sixes[left - thrown]
+                    yield card, (*runs, threes[first], threes[left - thrown - first])
+                    break
 
     def best_grouping(self) -> Shapes:
         """The melds that go furthest toward a declaration, for a hand that is not one."""
-        return self._group(self._cards, self._jokers, _EVERYTHING)[1]
+        choices: list[list[tuple[int, int, int, Shape]]] = [[] for _ in self._unit]  # by lowest card
+        for code, used, merits, shape in self._held:
+            if used < 2:
+                worth = _MELD_WORTH + _CARD_WORTH * len(shape.places) + shape.is_run - _JOKER_COST * used
+                choices[(code & -code).bit_length() >> 2].append((code, merits, worth, shape))
+        # The counters of cards that start a meld: no other card needs a look.
+        starters = sum(15 << 4 * place for place, options in enumerate(choices) if options)
+        known: dict[int, tuple[int, Shapes]] = {}
 
-    def _group(self, cards: int, jokers: int, needed: int) -> tuple[int, Shapes]:
-        if not cards:
-            return -_SHORTFALL[needed], ()
-        if known := self._groupings.get(key := (cards, jokers, needed)):
-            return known
-        after, borrows, lowest = _NEEDED_AFTER[needed], self._borrows, (cards & -cards).bit_length() >> 2
-        best, melds = self._group(cards - (1 << 4 * lowest), jokers, needed)
-        for code, used, merits, shape in self._options[lowest]:
-            if used <= jokers and not (cards - code) & borrows:
-                worth, rest = self._group(cards - code, jokers - used, after[merits])
-                worth += _MELD_WORTH + _CARD_WORTH * len(shape.places) - _JOKER_COST * used
-                if worth > best:
-                    best, melds = worth, (shape, *rest)
-        self._groupings[key] = best, melds
-        return best, melds
+        def group(cards: int, needed: int) -> tuple[int, Shapes]:
+            if not (left := cards & starters):
+                return cards // (2 * _JOKER) * (_MELD_WORTH - _JOKER_COST) - _SHORTFALL[needed], ()
+            shift = (left & -left).bit_length() & ~3
+            cards = cards >> shift << shift
+            if found := known.get(key := cards << 4 | needed):
+                return found
+            best, melds = group(cards & ~(15 << shift), needed)
+            for code, merits, worth, shape in choices[shift >> 2]:
+                # A joker is not spent on a second run of 4: a declaration has only one.
+                if not (cards - code) & _BORROWS and (needed & _LONG_RUN or merits != _A_RUN | _LONG_RUN):
+                    more, rest = group(cards - code, _NEEDED_AFTER[needed][merits])
+                    if worth + more > best:
+                        best, melds = worth + more, (shape, *rest)
+            known[key] = best, melds
+            return best, melds
+
+        melds = group(self._hand, _EVERYTHING)[1]
+        loose = without(self._naturals, *(card for meld in melds for card in meld.naturals))
+        spare = self._jokers - sum(meld.places.count(None) for meld in melds)
+        # Any two jokers make a set with any card, so the search need not try each one.
+        sets = tuple(Shape((card, None, None), is_run=False) for card in loose[: spare // 2])
+        return melds + sets + (_JOKER_SET,) * ((spare - 2 * len(sets)) // 3)

@@ -1,0 +1,77 @@
+"""The expert: the move with the best chance of declaring first, given a reading of the opponent."""
+
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from games.bots.rummy.chances import Futures, Outlook
+from games.bots.rummy.plans import INDEX, Hand
+from games.bots.rummy.reader import FARTHEST, Read, by_card, read_opponent
+from games.bots.rummy.simple import declaration
+from games.rules import Move, SeatView
+from games.rules.cards import Card
+from games.rules.engine import Phase
+from games.rules.moves import DRAW_STOCK, TAKE_PILE, Action
+
+TURNS_BASE, TURNS_PER_CARD = 2.0, 1.0  # the turns that the opponent leaves, by how many cards they miss
+STOCK_SHARE = 0.8  # of turns, the rest being draws from the pile
+PILE_SHARE = 0.9  # of useful discards, as only one card can be taken in a turn
+FEEDING_COST = 0.2  # the share of the chance lost by a discard that brings the opponent closer
+TAKE_MARGIN = 0.0
+LOW_STOCK = 8
+_HOPE = 0.01  # keeps a hopeless hand defending
+
+
+class Option(NamedTuple):
+    move: Move
+    worth: float  # roughly the chance of winning
+    own_chance: float  # the same, if no discard could help the opponent
+    danger: float  # the chance that the discard does
+
+
+def _outlook(view: SeatView, read: Read) -> Outlook:
+    unseen = view.unseen()
+    if view.stock <= LOW_STOCK:  # the pile is about to come round again
+        unseen.update(view.pile[:-1])
+    copies = by_card(unseen) > np.arange(2)[:, None]
+    in_stock = copies * (1 - read.holds)
+    per_draw = in_stock / in_stock.sum()
+    per_turn = STOCK_SHARE * per_draw + PILE_SHARE * copies * read.throws
+    return Outlook(per_turn, per_draw, TURNS_BASE + TURNS_PER_CARD * FARTHEST * float(read.distance.mean()))
+
+
+def _safety(read: Read) -> list[float]:
+    """By card, the share of a chance that is left after throwing it."""
+    return ((1 - read.wins) * (1 - FEEDING_COST * read.takes)).tolist()
+
+
+def options(view: SeatView) -> list[Option]:
+    """The moves of a turn that cannot declare, best first. Throwing a joker is not among them."""
+    assert view.joker_rank
+    drawing, top = view.phase is Phase.DRAW, view.pile[-1:]
+    hand = Hand(view.hand + top * drawing, view.joker_rank)
+    read = read_opponent(view)
+    futures, safety = Futures(hand, view.joker_rank, _outlook(view, read), drawing=drawing), _safety(read)
+
+    def discarding(card: Card) -> Option:
+        chance = futures.without(card)
+        worth = (chance + _HOPE) * safety[INDEX[card]]
+        return Option(Move(Action.DISCARD, card), worth, chance, float(read.takes[INDEX[card]]))
+
+    found = [discarding(card) for card in hand.distinct]
+    if drawing:
+        take = max((option for option in found if option.move.card != top[0]), key=_worth)
+        # The discard after a draw from the stock is not known yet, and is taken to be just as safe.
+        chance = 0.0 if top[0][0] == view.joker_rank else futures.without(top[0], after_drawing=True)
+        worth = take.worth * (chance + _HOPE) / (take.own_chance + _HOPE) * (1 + TAKE_MARGIN)
+        found = [Option(DRAW_STOCK, worth, chance, take.danger), take._replace(move=TAKE_PILE)]
+    return sorted(found, key=_worth, reverse=True)
+
+
+def _worth(option: Option) -> float:
+    return option.worth
+
+
+def expert(view: SeatView, rng: Random) -> Move:
+    return declaration(view) or options(view)[0].move
