@@ -1,0 +1,23 @@
+from django.utils import timezone
+
+from accounts import live
+from accounts.models import Notice, User
+
+MAILED_KINDS = (Notice.Kind.CHALLENGE, Notice.Kind.TURN)
+
+
+def notify(player: User, kind: Notice.Kind, text: str, url: str) -> None:
+    """Call inside the transaction that makes it true."""
+    if player.is_computer:
+        return
+    mail_due_at = timezone.now() if player.wants_email and kind in MAILED_KINDS else None
+    Notice.objects.create(player=player, kind=kind, text=text, url=url, mail_due_at=mail_due_at)
+    live.announce(player.pk)
+
+
+def mark_read(player: User, **which: object) -> None:
+    unread = player.notices.filter(read_at=None, **which)
+    # Looking first keeps page views off SQLite's write lock.
+    if unread.exists():
+        unread.update(read_at=timezone.now())
+        live.announce(player.pk)

@@ -1,0 +1,26 @@
+"""Every size and rate that the site enforces. docs/limits.md lists them for hosts."""
+
+from typing import NamedTuple
+
+
+class Rate(NamedTuple):
+    what: str
+    count: int
+    seconds: int
+
+
+REQUEST_BYTES = 64 * 1024
+FRAME_BYTES = 32 * 1024
+NAME_LENGTH = 30
+NOTE_LENGTH = 200
+REASON_LENGTH = 2000
+PAYMENT_CENTS = 100_000_000
+OPEN_CHALLENGES = 50
+OPEN_GAMES = 500
+SOCKETS_PER_PLAYER = 20
+TOKENS_PER_PLAYER = 20
+
+MOVES = Rate("moves", 500, 5)
+FRAMES = Rate("socket messages", 1000, 5)
+CHALLENGES = Rate("challenges", 300, 60)
+HINTS = Rate("hints", 120, 60)

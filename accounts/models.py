@@ -1,0 +1,106 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth import models as auth
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.db.models import Q
+
+from accounts import limits, live
+from accounts.names import name_key, tidy_name, validate_name
+
+
+class UserManager(auth.UserManager["User"]):
+    def named(self, name: str) -> "User | None":
+        return self.filter(name_key=name_key(name)).first()
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(name_key=name_key(username or ""))
+
+    def computer(self, level: str) -> "User":
+        # No person can take this name: brackets are not allowed in theirs.
+        defaults = {"username": f"Computer ({level})", "password": "!", "needs_pointers": False}
+        return self.get_or_create(computer_level=level, defaults=defaults)[0]
+
+
+class User(auth.AbstractUser):
+    first_name = last_name = None  # type: ignore[assignment]
+    username = models.CharField(
+        "name", max_length=limits.NAME_LENGTH, unique=True, validators=[validate_name]
+    )
+    name_key = models.TextField(unique=True, editable=False)
+    computer_level = models.CharField(max_length=10, blank=True, editable=False)
+    time_zone = models.CharField(max_length=64, blank=True)  # blank follows the browser
+    four_colour = models.BooleanField("four-colour pack", default=False)
+    wants_email = models.BooleanField(default=False)
+    needs_pointers = models.BooleanField(default=True)
+    closed_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+    REQUIRED_FIELDS = ["email"]
+
+    class Meta:
+        verbose_name = "player"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["computer_level"], condition=~Q(computer_level=""), name="one_computer_per_level"
+            )
+        ]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        is_new = self._state.adding
+        self.username = tidy_name(self.username)
+        self.name_key = name_key(self.username)
+        super().save(*args, **kwargs)
+        if not is_new:
+            # The password may have changed, or the account been deactivated.
+            transaction.on_commit(lambda: live.send(self.pk, {"type": "recheck"}))
+
+    def clean(self) -> None:
+        super().clean()
+        if User.objects.named(self.username) not in (None, self):
+            raise ValidationError({"username": "That name is taken."})
+
+    def get_full_name(self) -> str:
+        return self.username
+
+    get_short_name = get_full_name
+
+    @property
+    def is_computer(self) -> bool:
+        return bool(self.computer_level)
+
+
+class Notice(models.Model):
+    """A line in a player's inbox."""
+
+    class Kind(models.TextChoices):
+        CHALLENGE = "challenge"
+        SERIES = "series"
+        TURN = "turn"
+        PAYMENT = "payment"
+        DISPUTE = "dispute"
+        RULING = "ruling"
+
+    player = models.ForeignKey(User, models.CASCADE, related_name="notices")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField()
+    url = models.CharField(max_length=200)
+    created_at = models.DateTimeField(auto_now_add=True)
+    read_at = models.DateTimeField(null=True)
+    mail_due_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["player"], condition=Q(read_at=None), name="unread_notices"),
+            models.Index(
+                fields=["mail_due_at"], condition=Q(mail_due_at__isnull=False), name="notices_to_mail"
+            ),
+        ]
+
+
+class ApiToken(models.Model):
+    player = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    label = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True)  # SHA-256; the token itself is never stored
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True)
