@@ -1,0 +1,31 @@
+"""A balance is a sum of entries. Positive means that the other player owes this one."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.db.models import Sum
+
+from accounts.models import User
+from ledger.models import Entry
+
+
+class Balance(NamedTuple):
+    opponent: User
+    cents: int
+
+
+def balances_of(player: User) -> list[Balance]:
+    """One for everyone with whom the player has an entry, largest first."""
+    cents: Counter[int] = Counter()
+    cents.update(dict(Entry.objects.filter(creditor=player).values_list("debtor").annotate(Sum("cents"))))
+    cents.subtract(dict(Entry.objects.filter(debtor=player).values_list("creditor").annotate(Sum("cents"))))
+    found = [Balance(other, int(cents[other.pk])) for other in User.objects.filter(pk__in=cents)]
+    return sorted(found, key=lambda balance: (-abs(balance.cents), balance.opponent.name_key))
+
+
+def balance_between(player: User, other: User) -> int:
+    def owed(debtor: User, creditor: User) -> int:
+        entries = Entry.objects.filter(debtor=debtor, creditor=creditor)
+        return entries.aggregate(total=Sum("cents", default=0))["total"]
+
+    return owed(other, player) - owed(player, other)

@@ -1,0 +1,223 @@
+"""The books. Scores and entries are never changed: triggers in the database refuse it."""
+
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts import limits
+from accounts.models import User
+from ledger.terms import Terms
+
+
+class SeriesQuerySet(models.QuerySet["Series"]):
+    def of(self, player: User | int) -> "SeriesQuerySet":
+        return self.filter(Q(challenger=player) | Q(opponent=player))
+
+    def with_players(self) -> "SeriesQuerySet":
+        return self.select_related("challenger", "opponent")
+
+
+class Series(models.Model):
+    class Status(models.TextChoices):
+        INVITED = "invited"
+        ACTIVE = "active"
+        ENDED = "ended"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+        VOIDED = "voided"
+
+    class Stop(models.TextChoices):
+        """Why dealing stopped early."""
+
+        RESIGNED = "resigned"
+        AGREED = "agreed"
+        CLAIMED = "claimed"
+        VOIDED = "voided"
+
+    challenger = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    # Empty while a challenge by link waits for whoever opens it.
+    opponent = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    link_token = models.CharField(max_length=32, null=True, unique=True)
+    request_key = models.UUIDField(null=True)  # made with the form, so that sending it twice makes one series
+    rematch_of = models.ForeignKey("self", models.PROTECT, related_name="rematches", null=True)
+
+    variant = models.CharField(max_length=20)
+    point_stop = models.PositiveIntegerField(null=True)
+    deals = models.PositiveSmallIntegerField(null=True)
+    concurrent_games = models.PositiveSmallIntegerField()
+    cents_per_point = models.PositiveIntegerField()
+    turn_seconds = models.PositiveIntegerField(null=True)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.INVITED)
+    challenger_starts = models.BooleanField(default=True)
+    dealt = models.PositiveIntegerField(default=0)
+    finished = models.PositiveIntegerField(default=0)
+    challenger_total = models.PositiveIntegerField(default=0)
+    opponent_total = models.PositiveIntegerField(default=0)
+    stop_offered_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    stop = models.CharField(max_length=10, choices=Stop, blank=True)
+    stopped_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    winner = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+
+    objects = SeriesQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "series"
+        indexes = [models.Index(fields=["challenger", "status"]), models.Index(fields=["opponent", "status"])]
+        constraints = [
+            models.CheckConstraint(condition=~Q(challenger=F("opponent")), name="series_has_two_players"),
+            models.CheckConstraint(
+                condition=Q(point_stop=None, deals__isnull=False) | Q(point_stop__isnull=False, deals=None),
+                name="series_has_one_finish_line",
+            ),
+            models.UniqueConstraint(fields=["challenger", "request_key"], name="series_is_requested_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Series {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("series", args=[self.pk])
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(
+            self.variant,
+            self.point_stop,
+            self.deals,
+            self.concurrent_games,
+            self.cents_per_point,
+            self.turn_seconds,
+        )
+
+    @property
+    def players(self) -> tuple[User, User]:
+        assert self.opponent, "a challenge by link has no opponent yet"
+        return self.challenger, self.opponent
+
+    @property
+    def open_games(self) -> int:
+        return self.dealt - self.finished
+
+    def other(self, player: User) -> User:
+        return self.players[player.pk == self.challenger_id]
+
+    def total_of(self, player: User) -> int:
+        return self.challenger_total if player.pk == self.challenger_id else self.opponent_total
+
+
+class Score(models.Model):
+    """A game's result. A game with no winner was drawn, called off or voided."""
+
+    series = models.ForeignKey(Series, models.PROTECT, related_name="scores", db_index=False)
+    number = models.PositiveIntegerField()
+    winner = models.ForeignKey(User, models.PROTECT, related_name="+", null=True)
+    loser = models.ForeignKey(User, models.PROTECT, related_name="+", null=True)
+    points = models.PositiveIntegerField()
+    corrects = models.OneToOneField("self", models.PROTECT, related_name="correction", null=True)
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["series", "number"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["series", "number"], condition=Q(corrects=None), name="game_is_scored_once"
+            ),
+            models.CheckConstraint(
+                condition=Q(winner=None, loser=None, points=0)
+                | Q(winner__isnull=False, loser__isnull=False) & ~Q(winner=F("loser")),
+                name="score_has_both_sides_or_neither",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Game {self.number} of series {self.series_id}"
+
+
+class Payment(models.Model):
+    """Money handed over outside the site. It is in the books once it has an entry."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        CONFIRMED = "confirmed"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+        REVERSED = "reversed"
+
+    payer = models.ForeignKey(User, models.PROTECT, related_name="+")
+    receiver = models.ForeignKey(User, models.PROTECT, related_name="+")
+    cents = models.PositiveBigIntegerField()
+    note = models.CharField(max_length=limits.NOTE_LENGTH, blank=True)
+    recorded_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    request_key = models.UUIDField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    created_at = models.DateTimeField(default=timezone.now)
+    answered_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(cents__gt=0), name="payment_is_positive"),
+            models.CheckConstraint(condition=~Q(payer=F("receiver")), name="payment_has_two_players"),
+            models.UniqueConstraint(fields=["recorded_by", "request_key"], name="payment_is_recorded_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Payment {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("payment", args=[self.pk])
+
+
+class Entry(models.Model):
+    """The debtor owes the creditor this much more. A payment is booked as a debt of its receiver."""
+
+    class Kind(models.TextChoices):
+        GAME = "game"
+        PAYMENT = "payment"
+        CORRECTION = "correction"
+
+    debtor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    creditor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    cents = models.PositiveBigIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    score = models.ForeignKey(Score, models.PROTECT, related_name="entries", null=True)
+    payment = models.ForeignKey(Payment, models.PROTECT, related_name="entries", null=True)
+    # A reversal names the entry that it cancels, and carries the same amount the other way.
+    corrects = models.OneToOneField("self", models.PROTECT, related_name="correction", null=True)
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        indexes = [
+            models.Index(fields=["debtor", "creditor", "cents"]),
+            models.Index(fields=["creditor", "debtor", "cents"]),
+        ]
+        constraints = [
+            models.CheckConstraint(condition=Q(cents__gt=0), name="entry_is_positive"),
+            models.CheckConstraint(condition=~Q(debtor=F("creditor")), name="entry_has_two_players"),
+            models.CheckConstraint(
+                condition=Q(score=None, payment__isnull=False) | Q(score__isnull=False, payment=None),
+                name="entry_has_one_cause",
+            ),
+            models.CheckConstraint(
+                condition=~Q(kind="correction") | Q(made_by__isnull=False) & ~Q(reason=""),
+                name="correction_says_who_and_why",
+            ),
+            models.UniqueConstraint(
+                fields=["score"], condition=Q(corrects=None), name="score_is_booked_once"
+            ),
+            models.UniqueConstraint(
+                fields=["payment"], condition=Q(corrects=None), name="payment_is_booked_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Entry {self.pk}"

@@ -1,0 +1,30 @@
+"""Amounts are whole cents everywhere; this is where they become text."""
+
+from decimal import Decimal
+from functools import lru_cache
+
+from babel.numbers import format_currency
+from django.conf import settings
+
+
+def as_decimal(cents: int) -> Decimal:
+    return Decimal(cents).scaleb(-2)
+
+
+def format_money(cents: int) -> str:
+    return _formatted(cents, settings.CURRENCY)
+
+
+@lru_cache(maxsize=4096)
+def _formatted(cents: int, currency: str) -> str:
+    return format_currency(as_decimal(cents), currency, locale="en").replace("-", "−")
+
+
+def format_signed(cents: int) -> str:
+    return ("+" if cents > 0 else "") + format_money(cents)
+
+
+def format_stake(cents: int) -> str:
+    if cents < 100 and settings.CURRENCY in ("USD", "EUR", "CAD", "AUD", "NZD"):
+        return f"{cents} cent{'s' * (cents != 1)}"
+    return format_money(cents)

@@ -1,0 +1,61 @@
+"""Booking results. Callers hold the series' lock, and call `series.advance` afterwards."""
+
+from accounts.models import User
+from accounts.refusals import Conflict
+from ledger.models import Entry, Score, Series
+
+
+def book(series: Series, *, number: int, loser: User | None, points: int) -> Score:
+    series.finished += 1
+    return _add(series, Score(number=number, loser=loser, points=points))
+
+
+def correct(series: Series, old: Score, *, loser: User | None, points: int, by: User, reason: str) -> Score:
+    """Replace a score with a new one that names it. With no loser, the game is void."""
+    if Score.objects.filter(corrects=old).exists():
+        raise Conflict("That score has been corrected in the meantime.")
+    _count(series, old.loser_id, -old.points)
+    new = Score(number=old.number, loser=loser, points=points, corrects=old, made_by=by, reason=reason)
+    return _add(series, new)
+
+
+def reverse(entry: Entry, *, by: User, reason: str, score: Score | None = None) -> Entry:
+    return Entry.objects.create(
+        debtor_id=entry.creditor_id,
+        creditor_id=entry.debtor_id,
+        cents=entry.cents,
+        kind=Entry.Kind.CORRECTION,
+        score=score,
+        payment_id=entry.payment_id,
+        corrects=entry,
+        made_by=by,
+        reason=reason,
+    )
+
+
+def _add(series: Series, score: Score) -> Score:
+    score.series = series
+    score.winner = score.loser and series.other(score.loser)
+    score.save()
+    _count(series, score.loser_id, score.points)
+    if score.corrects and score.made_by:
+        for entry in score.corrects.entries.filter(corrects=None):
+            reverse(entry, by=score.made_by, reason=score.reason, score=score)
+    if score.loser and score.winner and (cents := score.points * series.cents_per_point):
+        Entry.objects.create(
+            debtor=score.loser,
+            creditor=score.winner,
+            cents=cents,
+            kind=Entry.Kind.CORRECTION if score.corrects else Entry.Kind.GAME,
+            score=score,
+            made_by=score.made_by,
+            reason=score.reason,
+        )
+    return score
+
+
+def _count(series: Series, loser_id: int | None, points: int) -> None:
+    if loser_id == series.challenger_id:
+        series.challenger_total += points
+    else:
+        series.opponent_total += points

@@ -1,0 +1,12 @@
+from django import template
+
+from ledger.money import format_money, format_signed
+
+register = template.Library()
+register.filter("money", format_money)
+register.filter("signed_money", format_signed)
+
+
+@register.filter
+def unsigned_money(cents: int) -> str:
+    return format_money(abs(cents))

@@ -1,0 +1,68 @@
+"""What two players agree to before a series starts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from accounts.refusals import Refused
+from ledger.money import format_stake
+
+
+class Range(NamedTuple):
+    label: str
+    low: int
+    high: int
+    default: int
+
+    @property
+    def rule(self) -> str:
+        return f"{self.label} must be a whole number from {self.low} to {self.high:,}."
+
+
+RANGES = {
+    "point_stop": Range("The point stop", 0, 10_000, 100),
+    "deals": Range("The number of deals", 1, 99, 3),
+    "concurrent_games": Range("The number of games at a time", 1, 20, 1),
+    "cents_per_point": Range("The stake in cents", 0, 10_000, 0),
+}
+DAY = 24 * 3600
+TURN_TIMES = {60: "1 minute", 300: "5 minutes", DAY: "1 day", 3 * DAY: "3 days", 7 * DAY: "7 days"}
+DEFAULT_TURN_SECONDS = 3 * DAY
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """A series runs either to a `point_stop` or for a number of `deals`; the other is None."""
+
+    variant: str
+    point_stop: int | None
+    deals: int | None
+    concurrent_games: int
+    cents_per_point: int
+    turn_seconds: int | None
+
+    def check(self) -> None:
+        for name, allowed in RANGES.items():
+            value = getattr(self, name)
+            if value is not None and not allowed.low <= value <= allowed.high:
+                raise Refused(allowed.rule)
+        if self.turn_seconds is not None and self.turn_seconds not in TURN_TIMES:
+            choices = ", ".join(f"{seconds} ({words})" for seconds, words in TURN_TIMES.items())
+            raise Refused(f"The time per turn must be none or, in seconds, one of {choices}.")
+
+    @property
+    def stakes(self) -> str:
+        if not self.cents_per_point:
+            return "no money"
+        return f"{format_stake(self.cents_per_point)} {'per deal' if self.deals else 'a point'}"
+
+    def __str__(self) -> str:
+        at_once = min(self.concurrent_games, self.deals or self.concurrent_games)
+        pace = "one game at a time" if at_once == 1 else f"{at_once} games at a time"
+        if self.deals:
+            length = "a single deal" if self.deals == 1 else f"{self.deals} deals, {pace}"
+        elif self.point_stop:
+            length = f"until someone reaches {self.point_stop:,} point{'s' * (self.point_stop != 1)}, {pace}"
+        else:
+            length = "a single game" if at_once == 1 else f"just {at_once} games, dealt at once"
+        clock = f"{TURN_TIMES[self.turn_seconds]} a turn" if self.turn_seconds else "no time limit"
+        return f"{length}, {self.stakes}, {clock}"
