@@ -1,0 +1,75 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from games.disputes import models as _disputes  # noqa: F401 - Django finds models only through here
+from games.rules import VARIANTS, State, snapshot
+from ledger.models import Score, Series
+
+
+class Game(models.Model):
+    """`secret` and `snapshot` hold the hidden cards: until the game ends they leave only as a SeatView."""
+
+    series = models.ForeignKey(Series, models.PROTECT, related_name="games", db_index=False)
+    number = models.PositiveIntegerField()
+    variant = models.CharField(max_length=20)
+    secret = models.BinaryField()
+    snapshot = models.JSONField()
+    version = models.PositiveIntegerField(default=0)  # how many moves have been made
+    to_move = models.PositiveSmallIntegerField(null=True, default=0)  # a seat; empty once over
+    deadline = models.DateTimeField(null=True)  # when the waiting player may claim
+    computer_due_at = models.DateTimeField(null=True)  # the computer's queue
+    score = models.OneToOneField(Score, models.PROTECT, null=True)  # the latest, after any corrections
+    dealt_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["series", "number"], name="game_is_dealt_once")]
+        indexes = [
+            models.Index(
+                fields=["computer_due_at"], condition=Q(computer_due_at__isnull=False), name="computer_queue"
+            ),
+            models.Index(fields=["deadline"], condition=Q(deadline__isnull=False), name="running_clocks"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Game {self.number} of series {self.series_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.pk])
+
+    def load_state(self) -> State:
+        return snapshot.load(self.snapshot, VARIANTS[self.variant], bytes(self.secret))
+
+
+class Seat(models.Model):
+    """One player's place in a game. Seat 0 starts."""
+
+    class Stage(models.IntegerChoices):
+        PLAYING = 0
+        RESULT = 1  # over, and on the home page until its player moves on
+        PUT_AWAY = 2
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="seats", db_index=False)
+    index = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    opponent = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    stage = models.PositiveSmallIntegerField(choices=Stage, default=Stage.PLAYING)
+    hand_order = models.CharField(max_length=100, blank=True)  # see games.hand_order
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "index"], name="seat_is_taken_once")]
+        indexes = [models.Index(fields=["player", "stage", "game"])]
+
+
+class LoggedMove(models.Model):
+    game = models.ForeignKey(Game, models.PROTECT, related_name="moves", db_index=False)
+    number = models.PositiveIntegerField()  # from 1; the game's version after this move
+    seat = models.PositiveSmallIntegerField()
+    text = models.CharField(max_length=12)
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="move_is_made_once")]

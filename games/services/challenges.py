@@ -1,0 +1,189 @@
+"""From a challenge to the first deal."""
+
+import secrets
+from dataclasses import asdict
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.db.models import Sum
+
+from accounts import limits, live
+from accounts.inbox import mark_read, notify
+from accounts.models import Notice, User
+from accounts.refusals import Conflict, Refused, throttle
+from games.rules import VARIANTS
+from games.services.play import deal_games
+from ledger import series as ledger
+from ledger.models import Series
+from ledger.terms import RANGES, Terms
+
+
+def terms_for(variant: str, *, turn_seconds: int | None, **chosen: int | None) -> Terms:
+    """Terms with the defaults filled in. Of `point_stop` and `deals`, only the game's own is kept."""
+    values = {
+        name: limit.default if (value := chosen.get(name)) is None else value
+        for name, limit in RANGES.items()
+    }
+    by_deals = VARIANTS[variant].counts_deals
+    return Terms(
+        variant=variant,
+        point_stop=None if by_deals else values["point_stop"],
+        deals=values["deals"] if by_deals else None,
+        concurrent_games=values["concurrent_games"],
+        cents_per_point=values["cents_per_point"],
+        turn_seconds=turn_seconds,
+    )
+
+
+def find_opponent(name: str) -> User:
+    if not (opponent := User.objects.named(name)):
+        raise Refused(
+            f"Nobody here is called “{name.strip()[:40]}”. Check the spelling, or send them a link."
+        )
+    return opponent
+
+
+def challenge(
+    *, challenger: User, opponent: User | None, terms: Terms, request_key: UUID | None = None
+) -> Series:
+    """With no opponent, the challenge is for whoever opens its link. The computer accepts at once."""
+    throttle(limits.CHALLENGES, challenger.pk)
+    try:
+        with transaction.atomic():
+            return _invite(
+                Series(challenger=challenger, opponent=opponent, request_key=request_key, **asdict(terms))
+            )
+    except IntegrityError:
+        if request_key is None:
+            raise
+    first = Series.objects.get(challenger=challenger, request_key=request_key)
+    if first.terms != terms or (not first.link_token and first.opponent != opponent):
+        raise Conflict("This form has already sent a different challenge. Send it again for a second one.")
+    return first
+
+
+def _invite(series: Series) -> Series:
+    challenger, opponent = series.challenger, series.opponent
+    series.terms.check()
+    if opponent == challenger:
+        raise Refused("You cannot challenge yourself. The computer is always free, though.")
+    if opponent and not opponent.is_active:
+        raise Refused(f"{opponent} no longer plays here.")
+    if opponent and opponent.is_computer and series.cents_per_point:
+        raise Refused("The computer never plays for money: the stake must be 0.")
+    if (
+        Series.objects.filter(challenger=challenger, status=Series.Status.INVITED).count()
+        >= limits.OPEN_CHALLENGES
+    ):
+        raise Refused(
+            f"You have {limits.OPEN_CHALLENGES} open challenges, which is the limit. Withdraw one first."
+        )
+    if opponent is None:
+        series.link_token = secrets.token_urlsafe(16)
+    series.save()
+    if opponent and opponent.is_computer:
+        _start(series)
+    elif opponent:
+        text = f"{challenger} challenges you to {VARIANTS[series.variant].title}: {series.terms}."
+        notify(opponent, Notice.Kind.CHALLENGE, text, series.get_absolute_url())
+    live.announce(challenger.pk)
+    return series
+
+
+def _start(series: Series) -> None:
+    for player in series.players:
+        running = Series.objects.of(player).filter(status=Series.Status.ACTIVE)
+        if player.is_computer:
+            continue
+        if (
+            running.aggregate(games=Sum("concurrent_games", default=0))["games"] + series.concurrent_games
+            > limits.OPEN_GAMES
+        ):
+            raise Refused(
+                f"That would give {player} more than {limits.OPEN_GAMES} open games, which is the limit."
+            )
+    deal_games(series, ledger.start(series))
+
+
+@transaction.atomic
+def accept(*, player: User, series_id: int) -> Series:
+    return _accept(ledger.lock_for(player, series_id), player)
+
+
+@transaction.atomic
+def accept_link(*, player: User, token: str) -> Series:
+    series = ledger.lock(link_token=token)
+    if series.opponent is None and player != series.challenger:
+        series.opponent = player
+    elif player not in (series.challenger, series.opponent):
+        raise Conflict("Someone else has already taken this challenge.")
+    return _accept(series, player)
+
+
+def _accept(series: Series, player: User) -> Series:
+    _check_open(series)
+    if player == series.challenger:
+        raise Refused("This is your own challenge: it is for the other player to accept.")
+    if not series.challenger.is_active:
+        raise Refused(f"{series.challenger} no longer plays here.")
+    _start(series)
+    mark_read(player, url=series.get_absolute_url())
+    notify(
+        series.challenger, Notice.Kind.SERIES, f"{player} accepted your challenge.", series.get_absolute_url()
+    )
+    return series
+
+
+@transaction.atomic
+def decline(*, player: User, series_id: int) -> Series:
+    series = ledger.lock_for(player, series_id)
+    _check_open(series)
+    if player == series.challenger:
+        raise Refused("This is your own challenge: withdraw it instead.")
+    notify(
+        series.challenger, Notice.Kind.SERIES, f"{player} declined your challenge.", series.get_absolute_url()
+    )
+    return _drop(series, Series.Status.DECLINED)
+
+
+@transaction.atomic
+def withdraw(*, player: User, series_id: int) -> Series:
+    series = ledger.lock_for(player, series_id)
+    _check_open(series)
+    if player != series.challenger:
+        raise Refused("Only its challenger can withdraw a challenge: decline it instead.")
+    return _drop(series, Series.Status.WITHDRAWN)
+
+
+def _check_open(series: Series) -> None:
+    if series.status != Series.Status.INVITED:
+        raise Conflict(
+            f"This challenge has already been {'accepted' if series.started_at else series.status}."
+        )
+
+
+def _drop(series: Series, status: Series.Status) -> Series:
+    series.status = status
+    series.save(update_fields=["status"])
+    if series.opponent:
+        mark_read(series.opponent, url=series.get_absolute_url())
+    live.announce(series.challenger_id, series.opponent_id)
+    return series
+
+
+@transaction.atomic
+def rematch(*, player: User, series_id: int) -> Series:
+    """Offer the same terms again. If the other player has offered them first, this accepts."""
+    throttle(limits.CHALLENGES, player.pk)
+    ended = ledger.lock_for(player, series_id)
+    if not ended.ended_at:
+        raise Refused("A rematch is for a series that has ended.")
+    earlier = ended.rematches.filter(status__in=[Series.Status.INVITED, Series.Status.ACTIVE]).first()
+    if earlier is None:
+        return _invite(
+            Series(challenger=player, opponent=ended.other(player), rematch_of=ended, **asdict(ended.terms))
+        )
+    earlier = ledger.lock(pk=earlier.pk)
+    if earlier.status == Series.Status.INVITED and earlier.opponent == player:
+        return _accept(earlier, player)
+    return earlier

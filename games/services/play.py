@@ -1,0 +1,175 @@
+"""One move, from whichever socket, form, program or computer player: lock, check, write, then tell."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from random import uniform
+from threading import Event
+
+from django.conf import settings
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+
+from accounts import limits, live
+from accounts.models import User
+from accounts.refusals import Conflict, Refused, throttle
+from games import rules
+from games.models import Game, LoggedMove, Seat
+from games.rules import snapshot
+from games.rules.engine import Ending, Phase
+from games.rules.moves import Action
+from games.rules.shuffle import SECRET_BYTES
+from games.tables import Table, table_of
+from ledger import scores
+from ledger import series as ledger
+from ledger.models import Series
+
+computer_has_work = Event()
+
+
+@dataclass
+class LockedGame:
+    """A game and its two seats, read while holding the lock on its series."""
+
+    series: Series
+    game: Game
+    seats: list[Seat]
+    state: rules.State
+
+    def seat_of(self, player_id: int) -> Seat:
+        for seat in self.seats:
+            if seat.player_id == player_id:
+                return seat
+        raise Http404
+
+
+def submit_move(*, player_id: int, game_id: int, version: int, text: str, stop_series: bool = False) -> Table:
+    """A move as a person or a program sends it. With `stop_series`, a claim also stops the dealing."""
+    throttle(limits.MOVES, player_id)
+    try:
+        move = rules.Move.parse(text)
+    except rules.UnreadableMove as error:
+        raise Refused(str(error)) from None
+    return make_move(
+        player_id=player_id, game_id=game_id, version=version, move=move, stop_series=stop_series
+    )
+
+
+@transaction.atomic
+def make_move(
+    *, player_id: int, game_id: int, version: int, move: rules.Move, stop_series: bool = False
+) -> Table:
+    locked = read_game(ledger.lock(games=game_id), game_id)
+    series, game, seat = locked.series, locked.game, locked.seat_of(player_id)
+    if locked.state.outcome:
+        raise Conflict("This game is over.")
+    if version != game.version:
+        raise Conflict("The table had moved on, so that move was not made.")
+    if move.action is Action.STOP:
+        raise Refused("Stopping takes both players: offer it on the series page.")
+    if move.action is Action.CLAIM and seat.index != game.to_move:
+        _check_overdue(game)
+        if stop_series:
+            series.stop, series.stopped_by = Series.Stop.CLAIMED, seat.player
+    apply_move(locked, seat, move)
+    outcome = locked.state.outcome
+    numbers = ledger.advance(series, replace_drawn=outcome.ending is Ending.DRAWN) if outcome else range(0)
+    tables = push_tables(locked)
+    deal_games(series, numbers)
+    return tables[seat.index]
+
+
+def read_game(series: Series, game_id: int) -> LockedGame:
+    """A second query, after the lock: one joined query could return the game as it was before waiting."""
+    seats = list(Seat.objects.filter(game=game_id).select_related("game", "player").order_by("index"))
+    game = seats[1].game = seats[0].game
+    players = {seat.player_id: seat.player for seat in seats}
+    series.challenger, series.opponent = players.pop(series.challenger_id), players.popitem()[1]
+    return LockedGame(series, game, seats, game.load_state())
+
+
+def _check_overdue(game: Game) -> None:
+    if game.deadline is None:
+        raise Refused("This series has no time limit, so there is nothing to claim.")
+    if timezone.now() <= game.deadline:
+        raise Refused("Their time has not run out yet.")
+
+
+def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
+    """Play, log and save a move, and book the game if that ends it."""
+    try:
+        state = locked.state = rules.play(locked.state, seat.index, move)
+    except rules.IllegalMove as error:
+        raise Refused(str(error)) from None
+    game, now = locked.game, timezone.now()
+    game.version += 1
+    game.snapshot, game.to_move = snapshot.dump(state), state.to_move
+    LoggedMove.objects.create(game=game, number=game.version, seat=seat.index, text=str(move), at=now)
+    _set_clocks(locked, now)
+    if state.outcome:
+        loser = None if state.outcome.winner is None else locked.seats[1 - state.outcome.winner].player
+        game.score = scores.book(
+            locked.series, number=game.number, loser=loser, points=sum(state.outcome.points)
+        )
+        game.ended_at = now
+        game.seats.update(stage=Seat.Stage.RESULT)
+        for player in locked.series.players:
+            if player.needs_pointers:
+                transaction.on_commit(partial(_end_pointers, player), robust=True)
+    game.save(
+        update_fields=["version", "snapshot", "to_move", "deadline", "computer_due_at", "score", "ended_at"]
+    )
+
+
+def _end_pointers(player: User) -> None:
+    User.objects.filter(pk=player.pk).update(needs_pointers=False)
+
+
+def _set_clocks(locked: LockedGame, now: datetime) -> None:
+    game, seconds = locked.game, locked.series.turn_seconds
+    game.computer_due_at = None
+    if game.to_move is None:
+        game.deadline = None
+        return
+    if seconds and locked.state.phase is Phase.DRAW:
+        game.deadline = now + timedelta(seconds=seconds)
+    if locked.seats[game.to_move].player.is_computer:
+        game.computer_due_at = now + timedelta(seconds=settings.COMPUTER_PAUSE * uniform(0.7, 1.3))
+        transaction.on_commit(computer_has_work.set)
+
+
+def deal_games(series: Series, numbers: range) -> None:
+    for number in numbers:
+        state = rules.deal(rules.VARIANTS[series.variant], secrets.token_bytes(SECRET_BYTES))
+        game = Game(
+            series=series,
+            number=number,
+            variant=series.variant,
+            secret=state.secret,
+            snapshot=snapshot.dump(state),
+        )
+        starter = ledger.starter_of(series, number)
+        seats = [
+            Seat(game=game, index=index, player=player, opponent=series.other(player))
+            for index, player in enumerate((starter, series.other(starter)))
+        ]
+        locked = LockedGame(series, game, seats, state)
+        _set_clocks(locked, game.dealt_at)
+        game.save()
+        Seat.objects.bulk_create(seats)
+        push_tables(locked)
+
+
+def push_tables(locked: LockedGame) -> list[Table]:
+    """Each seat's table, sent to its player once this commits. A failed push never fails the move."""
+    tables = [table_of(locked.series, seat, locked.state) for seat in locked.seats]
+    for table in tables:
+        if table.player.is_active and not table.player.is_computer:
+            transaction.on_commit(partial(_push, table), robust=True)
+    return tables
+
+
+def _push(table: Table) -> None:
+    live.send(table.player.pk, {"type": "table", "html": str(table.html)})

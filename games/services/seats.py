@@ -1,0 +1,32 @@
+"""What a player changes about their own place at a table, without making a move."""
+
+from django.db import transaction
+
+from accounts import limits
+from accounts.refusals import Refused, throttle
+from games import hand_order
+from games.models import Seat
+from games.rules.cards import UnreadableCard
+from games.services.play import read_game
+from games.tables import Table, table_of
+from ledger import series as ledger
+
+
+@transaction.atomic
+def arrange(*, player_id: int, game_id: int, order: str) -> Table:
+    throttle(limits.MOVES, player_id)
+    # Locked, so that a table pushed by the opponent's move cannot carry the old order past this one.
+    locked = read_game(ledger.lock(games=game_id), game_id)
+    seat = locked.seat_of(player_id)
+    try:
+        seat.hand_order = hand_order.parse(order, locked.state.hands[seat.index])
+    except UnreadableCard as error:
+        raise Refused(f"{error}.") from None
+    seat.save(update_fields=["hand_order"])
+    return table_of(locked.series, seat, locked.state)
+
+
+def put_away(*, player_id: int, game_id: int) -> None:
+    Seat.objects.filter(player=player_id, game=game_id, stage=Seat.Stage.RESULT).update(
+        stage=Seat.Stage.PUT_AWAY
+    )

@@ -1,0 +1,66 @@
+"""Ending a whole series before its time."""
+
+from django.db import transaction
+
+from accounts import live
+from accounts.inbox import notify
+from accounts.models import Notice, User
+from accounts.refusals import Conflict
+from games.rules import Move
+from games.rules.moves import Action
+from games.services.play import apply_move, push_tables, read_game
+from ledger import series as ledger
+from ledger.models import Series
+
+
+@transaction.atomic
+def resign(*, player: User, series_id: int) -> Series:
+    return stop_now(_lock_running(player, series_id), Series.Stop.RESIGNED, by=player)
+
+
+@transaction.atomic
+def offer_stop(*, player: User, series_id: int) -> Series:
+    """Offer to stop, or agree if the other player has offered. The computer always agrees."""
+    series = _lock_running(player, series_id)
+    other = series.other(player)
+    if series.stop_offered_by == other or other.is_computer:
+        return stop_now(series, Series.Stop.AGREED, by=player)
+    if series.stop_offered_by is None:
+        notify(other, Notice.Kind.SERIES, f"{player} offers to stop your series.", series.get_absolute_url())
+        _set_offer(series, player)
+    return series
+
+
+@transaction.atomic
+def play_on(*, player: User, series_id: int) -> Series:
+    """Turn down an offer to stop, or take one back."""
+    series = _lock_running(player, series_id)
+    _set_offer(series, None)
+    return series
+
+
+def _lock_running(player: User, series_id: int) -> Series:
+    series = ledger.lock_for(player, series_id)
+    if series.status != Series.Status.ACTIVE:
+        raise Conflict("This series has ended." if series.started_at else "This series has not started.")
+    return series
+
+
+def _set_offer(series: Series, by: User | None) -> None:
+    series.stop_offered_by = by
+    series.save(update_fields=["stop_offered_by"])
+    live.announce(series.challenger_id, series.opponent_id)
+
+
+def stop_now(series: Series, why: Series.Stop, *, by: User) -> Series:
+    """End every open game of a locked series, in the name of `by`, one of its players."""
+    series.stop, series.stopped_by = why, by
+    move = Move(Action.RESIGN if why == Series.Stop.RESIGNED else Action.STOP)
+    open_ids = series.games.filter(ended_at=None).order_by("number").values_list("pk", flat=True)
+    games = [read_game(series, game_id) for game_id in open_ids]
+    for locked in games:
+        apply_move(locked, locked.seat_of(by.pk), move)
+    ledger.advance(series)
+    for locked in games:
+        push_tables(locked)
+    return series

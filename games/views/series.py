@@ -1,0 +1,82 @@
+"""A series' page, and the buttons on it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.inbox import mark_read
+from accounts.models import User
+from accounts.refusals import Conflict
+from accounts.web import PlayerRequest, redirect_back
+from games import selectors
+from games.models import Game
+from games.services import challenges, stopping
+from games.views.lobby import to_the_table
+from ledger.models import Series
+from ledger.series import cents_won
+
+ACTIONS: dict[str, Callable[..., Series]] = {
+    "accept": challenges.accept,
+    "decline": challenges.decline,
+    "withdraw": challenges.withdraw,
+    "rematch": challenges.rematch,
+    "resign": stopping.resign,
+    "stop": stopping.offer_stop,
+    "play-on": stopping.play_on,
+}
+
+
+class GameRow(NamedTuple):
+    game: Game
+    my_total: int
+    their_total: int
+    cents: int
+
+
+@login_required
+@require_safe
+def detail(request: PlayerRequest, series_id: int) -> HttpResponse:
+    player = request.user
+    series = selectors.series_for(player, series_id)
+    if not request.htmx:
+        mark_read(player, url=series.get_absolute_url())
+    context: dict[str, object] = {"series": series}
+    if series.started_at:
+        opponent = series.other(player)
+        context |= {
+            "opponent": opponent,
+            "my_total": series.total_of(player),
+            "their_total": series.total_of(opponent),
+            "cents": cents_won(series, player),
+            "rows": _rows(series, player),
+        }
+    return render(request, "series/detail.html", context)
+
+
+def _rows(series: Series, player: User) -> list[GameRow]:
+    rows, mine, theirs = [], 0, 0
+    for game in series.games.select_related("score").defer("secret", "snapshot").order_by("number"):
+        won = 0
+        if game.score:
+            won = -game.score.points if game.score.loser_id == player.pk else game.score.points
+        mine, theirs = mine + max(-won, 0), theirs + max(won, 0)
+        rows.append(GameRow(game, mine, theirs, won * series.cents_per_point))
+    return rows
+
+
+@login_required
+@require_POST
+def act(request: PlayerRequest, series_id: int, action: str) -> HttpResponse:
+    try:
+        series = ACTIONS[action](player=request.user, series_id=series_id)
+    except Conflict:
+        series = selectors.series_for(request.user, series_id)
+        if action != "accept" or not series.started_at:  # a second click on Accept is no mistake
+            raise
+    if action in ("accept", "rematch"):
+        return to_the_table(request, series)
+    return redirect(series) if series.ended_at else redirect_back(request)

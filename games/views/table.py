@@ -1,0 +1,75 @@
+"""Playing over HTTP: plain forms with JavaScript off, and htmx while there is no socket."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts import limits
+from accounts.refusals import Refused, throttle
+from accounts.web import PlayerRequest, redirect_back
+from games import protocol, selectors
+from games.bots import bots_for
+from games.models import Seat
+from games.services.seats import put_away
+from games.status import status_of
+
+
+@login_required
+@require_safe
+def game(request: PlayerRequest, game_id: int) -> HttpResponse:
+    return render(request, "game.html", {"table": selectors.table_for(request.user.pk, game_id)})
+
+
+@login_required
+@require_POST
+def live(request: PlayerRequest) -> HttpResponse:
+    """Takes the socket's messages, and gives the same answers."""
+    throttle(limits.FRAMES, request.user.pk)
+    return HttpResponse(protocol.respond(request.user.pk, request.POST.get("message", "")))
+
+
+@login_required
+@require_POST
+def plain_form(request: PlayerRequest, game_id: int, kind: str) -> HttpResponse:
+    table = selectors.table_for(request.user.pk, game_id)
+    protocol.read({**request.POST.dict(), "type": kind, "game": game_id}).answer(table.player.pk)
+    return redirect_back(request, reverse("game", args=[game_id]), anchor=f"game-{game_id}")
+
+
+@login_required
+@require_POST
+def hint(request: PlayerRequest, game_id: int) -> HttpResponse:
+    table = selectors.table_for(request.user.pk, game_id)
+    if not table.opponent.is_computer:
+        raise Refused("Hints are for games against the computer.")
+    if not table.view.your_turn:
+        raise Refused("There is no move to make just now.")
+    throttle(limits.HINTS, request.user.pk)
+    advice = bots_for(table.view.variant.key).hint(table.view)
+    if request.htmx:
+        return render(request, "live/hint.html", {"advice": advice, "table": table})
+    messages.info(request, advice.reason)
+    return redirect_back(request, reverse("game", args=[game_id]))
+
+
+@login_required
+@require_POST
+def move_on(request: PlayerRequest, game_id: int) -> HttpResponse:
+    """Put a result away, and go to the series' next game."""
+    series = selectors.table_for(request.user.pk, game_id).series
+    put_away(player_id=request.user.pk, game_id=game_id)
+    if request.htmx:
+        return HttpResponse(status=204)
+    seats = Seat.objects.filter(player=request.user, stage=Seat.Stage.PLAYING, game__series=series)
+    following = seats.order_by("game").first()
+    return redirect("game", following.game_id) if following else redirect("home")
+
+
+@login_required
+@require_safe
+def next_waiting(request: PlayerRequest) -> HttpResponse:
+    waiting = status_of(request.user.pk).waiting
+    return redirect(reverse("home") + (f"#game-{waiting[0]}" if waiting else ""))

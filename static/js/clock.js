@@ -1,0 +1,28 @@
+// Counts each turn down by the server's clock, however wrong this device's is.
+import { all, on } from "./dom.js";
+
+let offset = null;
+
+/** The same words as the time_left template filter. */
+function inWords(seconds) {
+  if (seconds < 0) return "out of time";
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return seconds < 36 * 3600 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86400)} days`;
+}
+
+function tick() {
+  if (offset === null) return;
+  for (const clock of all("[data-deadline]")) {
+    const seconds = Math.floor((clock.dataset.deadline - Date.now() - offset) / 1000);
+    clock.textContent = inWords(seconds);
+    clock.parentElement.classList.toggle("urgent", seconds < 20);
+    clock.closest(".table").querySelector(".claims")?.toggleAttribute("hidden", seconds >= 0);
+  }
+}
+
+on("status", ({ now }) => {
+  offset = now - Date.now();
+  tick();
+});
+on("shown", tick);
+setInterval(tick, 1000);

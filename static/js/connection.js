@@ -1,0 +1,109 @@
+// The line to the server: a socket when there is one, and htmx polling when there is not.
+// Whatever comes back is HTML, handed on as a "table", "refusal", "hint" or "status" event.
+import { all, emit } from "./dom.js";
+
+const HEARTBEAT_MS = 20_000;
+const ANSWER_MS = 5_000;
+const poller = document.getElementById("poller");
+const banner = document.getElementById("connection");
+let socket = null;
+let failures = 0;
+let retryTimer, answerTimer;
+
+const isOpen = () => socket?.readyState === WebSocket.OPEN;
+
+export function start() {
+  emit("status", document.getElementById("status").dataset);
+  connect();
+  setInterval(() => isOpen() && sync(), HEARTBEAT_MS);
+  document.addEventListener("visibilitychange", () => document.hidden || wake());
+  window.addEventListener("pageshow", (event) => event.persisted && wake());
+  window.addEventListener("online", wake);
+  window.addEventListener("offline", dropSocket);
+}
+
+export function send(message) {
+  if (!isOpen()) return post(poller.getAttribute("hx-post"), { message: JSON.stringify(message) });
+  socket.send(JSON.stringify(message));
+  // After a phone sleeps, a dead socket can look open for minutes.
+  answerTimer ??= setTimeout(dropSocket, ANSWER_MS);
+}
+
+export function post(url, values = {}) {
+  // htmx queues requests by element, so each gets its own.
+  const source = poller.appendChild(document.createElement("span"));
+  return htmx.ajax("POST", url, { source, values, swap: "none" }).catch(() => {}).finally(() => source.remove());
+}
+
+export function sync() {
+  if (isOpen()) send(syncMessage());
+  else htmx.trigger(poller, "poll");
+}
+
+function syncMessage() {
+  const open = all('.table:not([data-state="over"])');
+  const tables = Object.fromEntries(open.map(({ dataset }) => [dataset.game, Number(dataset.version)]));
+  return { type: "sync", tables, all: Boolean(document.getElementById("tables")) };
+}
+
+function wake() {
+  connect();
+  sync();
+}
+
+function connect() {
+  if (socket || !navigator.onLine) return;
+  clearTimeout(retryTimer);
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/`);
+  socket.onopen = sync;
+  socket.onclose = dropSocket;
+  socket.onmessage = ({ data }) => {
+    answerTimer = void clearTimeout(answerTimer);
+    receive(data);
+    if (data.includes('id="status"')) failures = 0;
+  };
+}
+
+function dropSocket() {
+  if (socket) {
+    socket.onopen = socket.onclose = socket.onmessage = null;
+    socket.close();
+  }
+  socket = null;
+  answerTimer = void clearTimeout(answerTimer);
+  clearTimeout(retryTimer);
+  retryTimer = setTimeout(connect, Math.min(500 * 2 ** failures++, 15_000) * (0.5 + Math.random()));
+  if (navigator.onLine) sync();
+  else showTrouble();
+}
+
+function showTrouble() {
+  banner.textContent = navigator.onLine ? "Reconnecting…" : "You are offline. Reconnecting when you are back…";
+  banner.hidden = false;
+}
+
+function receive(html) {
+  banner.hidden = true;
+  const fragment = Object.assign(document.createElement("template"), { innerHTML: html }).content;
+  for (const element of [...fragment.children]) {
+    if (element.id === "news") sync();
+    else if (element.id === "status") emit("status", element.dataset);
+    else emit(["table", "refusal", "hint"].find((kind) => element.classList.contains(kind)), element);
+  }
+}
+
+document.addEventListener("htmx:configRequest", (event) => {
+  const { elt, headers, parameters } = event.detail;
+  headers["X-CSRFToken"] = document.body.dataset.csrf;
+  if (elt !== poller) return;
+  if (isOpen() || !navigator.onLine) event.preventDefault();
+  else parameters.message = JSON.stringify(syncMessage());
+});
+
+poller.addEventListener("htmx:afterRequest", ({ detail: { xhr, elt } }) => {
+  // Logged out, or logged in again with a new token.
+  if (xhr.status === 403 || xhr.responseURL.includes("/accounts/login/")) return location.reload();
+  if (xhr.status && xhr.status < 500) return receive(xhr.responseText);
+  showTrouble();
+  if (elt !== poller) emit("refusal", { dataset: {}, textContent: "That did not go through. Please try again." });
+});

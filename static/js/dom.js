@@ -1,0 +1,54 @@
+// Small helpers that the other modules share.
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+export const tableOf = (game) => document.getElementById(`game-${game}`);
+export const isYourTurn = (table) => ["draw", "discard"].includes(table.dataset.state);
+export const handCards = (table) => all(".play .hand .card", table);
+
+export function emit(name, detail) {
+  document.body.dispatchEvent(new CustomEvent(name, { detail }));
+}
+
+export function on(name, listener) {
+  document.body.addEventListener(name, (event) => listener(event.detail));
+}
+
+/** Listen for an event on every element that matches, now or later. */
+export function delegate(type, selector, listener) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) listener(element, event);
+  });
+}
+
+export function toast(text) {
+  const note = Object.assign(document.createElement("p"), { className: "toast", textContent: text });
+  document.getElementById("toasts").replaceChildren(note);
+  setTimeout(() => note.remove(), 3000 + 40 * text.length);
+}
+
+/** Say something to a screen reader. */
+export function announce(text) {
+  const line = Object.assign(document.createElement("p"), { textContent: text });
+  document.getElementById("announcer").append(line);
+  setTimeout(() => line.remove(), 10_000);
+}
+
+/** A yes or no that this browser remembers, where it lets us. */
+export function remembered(name, fallback) {
+  const key = `ginricky.${name}`;
+  return {
+    get() {
+      try {
+        return JSON.parse(localStorage.getItem(key)) ?? fallback;
+      } catch {
+        return fallback;
+      }
+    },
+    set(value) {
+      fallback = value;
+      try {
+        localStorage.setItem(key, value);
+      } catch {}
+    },
+  };
+}

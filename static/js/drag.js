@@ -1,0 +1,81 @@
+// Dragging: from the stock or pile to draw, onto the pile to discard, along the hand to arrange it.
+import { delegate, emit, handCards } from "./dom.js";
+import { positions, travel } from "./motion.js";
+import { arrange } from "./moves.js";
+
+const START_PIXELS = 10;
+let drag = null;
+let justDragged = false;
+
+delegate("pointerdown", ".play .hand .card, .middle [name]", (button, event) => {
+  const table = button.closest(".table");
+  const card = button.matches(".card") ? button : button.querySelector(".card:last-child");
+  const canMove = button.name || table.querySelector("[data-order]");
+  if (event.button || !event.isPrimary || !canMove || "pending" in table.dataset) return;
+  drag = { table, button, card, x: event.clientX, y: event.clientY, started: false };
+});
+
+document.addEventListener("pointermove", (event) => {
+  if (!drag || !event.isPrimary) return;
+  const [x, y] = [event.clientX - drag.x, event.clientY - drag.y];
+  drag.started ||= Math.hypot(x, y) > START_PIXELS;
+  if (!drag.started) return;
+  drag.card.classList.add("dragged");
+  drag.card.style.transform = `translate(${x}px, ${y}px)`;
+});
+
+document.addEventListener("pointerup", finish);
+document.addEventListener("pointercancel", finish);
+
+// The click that ends a drag is not a move.
+document.addEventListener("click", (event) => {
+  if (!justDragged) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
+function finish(event) {
+  if (!drag || !event.isPrimary) return;
+  const { table, button, card, started } = drag;
+  drag = null;
+  if (!started || !table.isConnected) return;
+  justDragged = true;
+  setTimeout(() => (justDragged = false));
+  const isOver = (selector, slack) => {
+    const { left, right, top, bottom } = table.querySelector(selector).getBoundingClientRect();
+    const { clientX: x, clientY: y } = event;
+    return event.type === "pointerup" && x > left - slack && x < right + slack && y > top - slack && y < bottom + slack;
+  };
+  card.classList.remove("dragged");
+  if (button.name && (button === card ? isOver(".pile .stack", 24) : isOver(".hand", 24))) {
+    button.form.requestSubmit(button);
+    card.style.transform = "";
+  } else {
+    const canArrange = button === card && table.querySelector("[data-order]") && isOver(".hand", 16);
+    moveCard(table, card, canArrange ? placeAt(table, card, event) : null);
+  }
+  emit("dropped", table);
+}
+
+/** Where among the other cards the pointer is. */
+function placeAt(table, card, { clientX, clientY }) {
+  const boxes = handCards(table).filter((other) => other !== card).map((other) => other.getBoundingClientRect());
+  const distance = ({ x, y, width, height }) => Math.hypot(x + width * 0.4 - clientX, 3 * (y + height / 2 - clientY));
+  const nearest = boxes.reduce((best, box) => (distance(box) < distance(best) ? box : best));
+  return boxes.indexOf(nearest) + (clientX > nearest.x + nearest.width * 0.4);
+}
+
+/** Slide a card to a new place in the hand or, with no place, back to its old one. */
+export function moveCard(table, card, place) {
+  const before = positions(table);
+  const cards = handCards(table);
+  card.style.transform = "";
+  if (place !== null && place !== cards.indexOf(card)) {
+    const order = cards.filter((other) => other !== card);
+    order.splice(place, 0, card);
+    table.querySelector(".hand").replaceChildren(...order);
+    card.focus({ preventScroll: true });
+    arrange(table, order);
+  }
+  travel(table, before);
+}

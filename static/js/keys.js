@@ -1,0 +1,63 @@
+// Playing by keyboard. The list that players see is in templates/parts/dialogs.html.
+import { goToNext } from "./attention.js";
+import { all, announce, handCards, isYourTurn, remembered, toast } from "./dom.js";
+import { moveCard } from "./drag.js";
+import { configure, settings } from "./sound.js";
+
+const letterKeys = remembered("letter-keys", true);
+const checkbox = document.getElementById("letter-keys");
+checkbox.checked = letterKeys.get();
+checkbox.addEventListener("change", () => letterKeys.set(checkbox.checked));
+
+const BUTTONS = { s: ".stock[name]", p: ".pile[name]", d: ".declare", h: ".ask button" };
+
+/** The table with the focus, or else the first on screen that waits for a move. */
+function currentTable() {
+  const inSight = (table) => {
+    const { top, bottom } = table.querySelector(".hand").getBoundingClientRect();
+    return top > 0 && bottom < innerHeight;
+  };
+  const tables = all(".table").filter(inSight);
+  return document.activeElement.closest(".table") ?? tables.find(isYourTurn) ?? tables[0];
+}
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input:not([type=checkbox]), select, textarea");
+  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key.toLowerCase();
+  // Focus moves to the drawn card, so a held key would go on to discard it.
+  if (event.repeat && key === "enter") return event.preventDefault();
+  if (key === "arrowleft" || key === "arrowright") return step(event, key === "arrowleft" ? -1 : 1);
+  if (event.repeat || !letterKeys.get()) return;
+  if (key === "?") document.getElementById("keys-panel").togglePopover();
+  else if (event.target.closest(".sheet")) return;
+  else if (key === "n") goToNext();
+  else if (key === "m") toggleMute();
+  else if (key in BUTTONS) press(currentTable()?.querySelector(BUTTONS[key]));
+});
+
+function press(button) {
+  if (!button) return;
+  if (!button.closest(".table").contains(document.activeElement)) button.focus({ preventScroll: true });
+  button.click();
+}
+
+function toggleMute() {
+  configure({ muted: !settings().muted });
+  toast(settings().muted ? "Sound off" : "Sound on");
+}
+
+function step(event, by) {
+  const table = currentTable();
+  const cards = table ? handCards(table) : [];
+  if (!cards.length) return;
+  event.preventDefault();
+  const place = cards.indexOf(document.activeElement);
+  const next = place < 0 ? (by > 0 ? 0 : cards.length - 1) : (place + by + cards.length) % cards.length;
+  if (event.shiftKey && place >= 0 && table.querySelector("[data-order]")) {
+    moveCard(table, cards[place], next);
+    announce(`Place ${next + 1} of ${cards.length}`);
+  } else {
+    cards[next].focus();
+  }
+}

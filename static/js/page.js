@@ -1,0 +1,41 @@
+// Comforts for every page, logged in or not.
+import { all, delegate, toast } from "./dom.js";
+
+const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
+document.cookie = `tz=${zone}; path=/; max-age=31536000; samesite=lax`;
+
+navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
+
+// On the window, so that it runs after the modules that send a form some other way.
+window.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (Date.now() - (form.dataset.sentAt ?? 0) < 1500) return event.preventDefault();
+  form.dataset.sentAt = Date.now();
+  // Tables that arrive by socket were drawn without a request, and so without a token.
+  if (!form.elements.csrfmiddlewaretoken) {
+    const token = { type: "hidden", name: "csrfmiddlewaretoken", value: document.body.dataset.csrf };
+    form.append(Object.assign(document.createElement("input"), token));
+  }
+});
+
+delegate("click", "[data-copy]", async (button) => {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // The clipboard API is missing on plain http, as on a home network.
+  const copied = await navigator.clipboard?.writeText(field.value).then(() => true, () => false);
+  toast(copied || document.execCommand("copy") ? "Copied." : "It is selected: copy it from there.");
+});
+
+document.addEventListener("click", (event) => {
+  for (const menu of all("details.menu[open]")) menu.open = menu.contains(event.target);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") for (const menu of all("details.menu[open]")) menu.open = false;
+});
+
+// A part of a page that refreshes itself must not sweep away a question that is being answered.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (event.detail.target.querySelector("details.confirm[open]")) event.detail.shouldSwap = false;
+});
