@@ -1,0 +1,45 @@
+"""Static files, compressed once and served from an address that changes whenever one of them does.
+
+One fingerprint for the whole tree lets browsers keep every file for good, while scripts still import
+each other by their plain names.
+"""
+
+import hashlib
+import shutil
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.core.management import call_command
+from filelock import FileLock
+from servestatic import ServeStaticASGI
+from servestatic.storage import CompressedStaticFilesStorage
+
+
+@cache
+def fingerprint() -> str:
+    paths = {
+        name: storage.path(name) for finder in finders.get_finders() for name, storage in finder.list([])
+    }
+    digest = hashlib.sha256()
+    for name in sorted(paths):
+        digest.update(name.encode() + Path(paths[name]).read_bytes())
+    return digest.hexdigest()[:10]
+
+
+class VersionedStorage(CompressedStaticFilesStorage):
+    def __init__(self) -> None:
+        super().__init__(settings.STATIC_ROOT / fingerprint(), f"{settings.STATIC_URL}{fingerprint()}/")
+
+
+def with_static_files(application: Any) -> Any:
+    storage = VersionedStorage()
+    folder = Path(storage.location)
+    with FileLock(settings.DATA_DIR / "static.lock"):
+        if not (folder / "complete").exists():
+            shutil.rmtree(settings.STATIC_ROOT, ignore_errors=True)
+            call_command("collectstatic", interactive=False, verbosity=0)
+            (folder / "complete").touch()
+    return ServeStaticASGI(application, folder, storage.base_url, immutable_file_test=r".")

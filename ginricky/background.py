@@ -1,0 +1,44 @@
+"""The loops that every server process runs beside its requests, each in a thread of its own."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from threading import Event, Thread
+
+from accounts import live
+from accounts.refusals import OUTAGES
+from accounts.workers import with_connection
+from games import computer
+from games.services.play import computer_has_work
+
+logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 1.0
+# Each step answers with the seconds until it should run again; its event cuts that wait short.
+LOOPS: list[tuple[Callable[[], float], Event]] = [
+    (computer.play_next_due, computer_has_work),
+]
+_started = Event()
+
+
+def start() -> None:
+    """Call from the server's event loop; later calls do nothing."""
+    if not _started.is_set():
+        _started.set()
+        live.attach(asyncio.get_running_loop())
+        for step, wake in LOOPS:
+            Thread(target=_repeat, args=(step, wake), name=step.__name__, daemon=True).start()
+
+
+def _repeat(step: Callable[[], float], wake: Event) -> None:
+    while True:
+        wake.clear()
+        try:
+            wait = with_connection(step)
+        except OUTAGES as error:
+            logger.warning("%s is waiting for the database: %s", step.__name__, type(error).__name__)
+            wait = RETRY_SECONDS
+        except Exception:
+            logger.exception("%s failed", step.__name__)
+            wait = RETRY_SECONDS
+        wake.wait(wait)

@@ -1,0 +1,75 @@
+"""The `ginricky` command: our own commands, and every manage.py command."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from types import ModuleType
+from typing import NoReturn
+
+# Each module in this folder is a command, with add_arguments(parser) and run(options).
+COMMANDS = [module.name for module in iter_modules([str(Path(__file__).with_name("commands"))])]
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ginricky.settings")
+    name, *arguments = sys.argv[1:] or ["--help"]
+    try:
+        if name in ("-h", "--help"):
+            print(_overview())
+        elif name in COMMANDS:
+            _run(name, arguments)
+        else:
+            _manage(name, arguments)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except Exception as error:
+        # Imported late, so that commands with no database start without Django.
+        from django.core.exceptions import ImproperlyConfigured
+        from django.db import Error as DatabaseError
+
+        if not isinstance(error, ImproperlyConfigured | DatabaseError | OSError):
+            raise
+        source = "The database failed: " if isinstance(error, DatabaseError) else ""
+        sys.exit(source + " ".join(str(error).split()))
+
+
+def _command(name: str) -> ModuleType:
+    return import_module(f"ginricky.commands.{name}")
+
+
+def _overview() -> str:
+    lines = [f"  {name:9}{(_command(name).__doc__ or '').splitlines()[0]}" for name in COMMANDS]
+    more = "Django's commands work too, such as createsuperuser; `ginricky help` lists them."
+    return "\n".join(["usage: ginricky COMMAND [--help]", "", *lines, "", more])
+
+
+def _run(name: str, arguments: list[str]) -> None:
+    command = _command(name)
+    parser = Parser(prog=f"ginricky {name}", description=command.__doc__)
+    command.add_arguments(parser)
+    command.run(parser.parse_args(arguments))
+
+
+def _manage(name: str, arguments: list[str]) -> None:
+    import django
+    from django.core.management import execute_from_command_line, get_commands
+
+    from ginricky.startup import open_database
+
+    django.setup()
+    if name not in (*get_commands(), "help", "version", "--version"):
+        sys.exit(f"ginricky: there is no command {name!r}; see `ginricky --help`.")
+    if name in ("createsuperuser", "changepassword"):
+        open_database()
+    execute_from_command_line(["ginricky", name, *arguments])

@@ -1,0 +1,55 @@
+"""Pages about the site itself: health and errors."""
+
+import sys
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+
+from accounts.refusals import OUTAGES, TRY_AGAIN
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except OUTAGES:
+        return HttpResponse("the database is not answering\n", "text/plain", status=503)
+    return HttpResponse("ok\n", "text/plain")
+
+
+def bare_error(status: int, title: str, text: str, button: str = "") -> HttpResponse:
+    """Rendered without the request, which may need the database or a valid host."""
+    context = {"title": title, "text": text, "button": button, "bare": True}
+    return HttpResponse(render_to_string("error.html", context), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    text = "The request was too large, malformed, or sent to a name that this site does not answer to."
+    return bare_error(400, "That request made no sense", text)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    context = {"title": "That is not yours to do", "text": str(exception) or "Your account may not do this."}
+    return render(request, "error.html", context, status=403)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    text = "Nothing was changed. Go back, reload the page and try again; the site needs cookies."
+    return render(request, "error.html", {"title": "That page had gone stale", "text": text}, status=403)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    context = {"title": "Not in this pack", "text": "There is no such page, or it belongs to someone else."}
+    return render(request, "error.html", context, status=404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OUTAGES):
+        response = bare_error(503, "Please try again", TRY_AGAIN)
+        response["Retry-After"] = "2"
+        return response
+    return bare_error(500, "We dropped the cards", "Something went wrong on our side. Please try again.")

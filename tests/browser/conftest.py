@@ -1,0 +1,54 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.servers import skip_unless_ci
+
+DESKTOP = {"viewport": {"width": 1280, "height": 900}}
+PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        skip_unless_ci("No Chromium: `apt install chromium`, or set CHROMIUM to a browser's path.")
+    # Playwright runs an event loop in this thread, which Django would take for async code.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, server, client_of):
+    """`visit(player, path)` opens a page in a browser of its own. Any script or CSP error fails the test."""
+    contexts, errors = [], []
+
+    def note(message):
+        # Refused and cut-off requests are what several tests are about.
+        if message.type == "error" and not any(
+            text in message.text for text in ("Failed to load", "WebSocket", "htmx:")
+        ):
+            errors.append(message.text)
+
+    def open_page(player=None, path="/", *, phone=False, prepare=None, **options):
+        context = browser.new_context(base_url=server.url, **(PHONE if phone else DESKTOP) | options)
+        contexts.append(context)
+        if player:
+            session = client_of(player).cookies["sessionid"].value
+            context.add_cookies([{"name": "sessionid", "value": session, "url": server.url}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", note)
+        if prepare:
+            prepare(page)
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
