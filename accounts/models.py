@@ -1,6 +1,7 @@
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
+from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Q
@@ -12,6 +13,14 @@ from accounts.names import name_key, tidy_name, validate_name
 class UserManager(auth.UserManager["User"]):
     def named(self, name: str) -> "User | None":
         return self.filter(name_key=name_key(name)).first()
+
+    def named_or_new(self, name: str) -> "User":
+        """A new one has no password until an admin makes it a reset link."""
+        if player := self.named(name):
+            return player
+        User._meta.get_field("username").clean(tidy_name(name), None)
+        defaults = {"username": name, "password": make_password(None)}
+        return self.get_or_create(name_key=name_key(name), defaults=defaults)[0]
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(name_key=name_key(username or ""))
@@ -100,7 +109,7 @@ class Notice(models.Model):
 
 class ApiToken(models.Model):
     player = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
-    label = models.CharField(max_length=60)
+    label = models.CharField(max_length=limits.TOKEN_LABEL_LENGTH)
     digest = models.CharField(max_length=64, unique=True)  # SHA-256; the token itself is never stored
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True)

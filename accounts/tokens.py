@@ -1,0 +1,61 @@
+"""API tokens. Only a digest is stored: 256 random bits need no slow hash."""
+
+import hashlib
+import re
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+
+from accounts import limits
+from accounts.models import ApiToken, User
+from accounts.refusals import Conflict, Refused
+
+PREFIX = "gr_"  # lets secret scanners spot one, and keeps a token from starting with a dash
+LAST_USED_GRAIN = timedelta(hours=1)
+_SHAPE = re.compile(PREFIX + r"[\w-]{43}", re.ASCII)
+
+
+class TooManyTokens(Conflict):
+    pass
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+@transaction.atomic
+def issue(*, player: User, label: str) -> str:
+    """The new token, which cannot be had again."""
+    label = " ".join(label.split())
+    if not 0 < len(label) <= limits.TOKEN_LABEL_LENGTH or "\0" in label:
+        raise Refused(f"A token's label is text of 1 to {limits.TOKEN_LABEL_LENGTH} characters.")
+    player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
+    if player.is_computer or not player.is_active:
+        raise Refused(f"{player} cannot log in, and so cannot have a token.")
+    if player.api_tokens.count() >= limits.TOKENS_PER_PLAYER:
+        raise TooManyTokens(f"The limit is {limits.TOKENS_PER_PLAYER} tokens a player. Revoke one first.")
+    token = PREFIX + secrets.token_urlsafe(32)
+    player.api_tokens.create(label=label, digest=_digest(token))
+    return token
+
+
+def revoke(*, player: User, token_id: int) -> None:
+    if not player.api_tokens.filter(pk=token_id).delete()[0]:
+        raise Http404
+
+
+def player_for(token: str) -> User | None:
+    if not _SHAPE.fullmatch(token := token.strip()):
+        return None
+    try:
+        found = ApiToken.objects.select_related("player").get(digest=_digest(token), player__is_active=True)
+    except ApiToken.DoesNotExist:
+        return None
+    now = timezone.now()
+    # Noting every use would put each read of the API on SQLite's write lock.
+    if not found.last_used_at or now - found.last_used_at > LAST_USED_GRAIN:
+        ApiToken.objects.filter(pk=found.pk).update(last_used_at=now)
+    return found.player
