@@ -73,7 +73,8 @@ def _why_take(view: SeatView, top: Card, throw: Card) -> str:
     if not then.away:
         return f"it completes your hand, and you go out by throwing {label(throw)}"
     if melds := [meld for meld in MELDS if top in meld and set(meld) <= set(kept)]:
-        return f"it makes {_labels(max(melds, key=len))}"
+        longest = max(melds, key=len)
+        return f"it makes {_labels(longest)}"
     if then.away < now.away:
         return f"it leaves you {_from_out(then)} instead of {now.away}"
     if then.away == now.away == 1 and then.outs > now.outs:
@@ -102,8 +103,8 @@ def _explain_throw(view: SeatView, analysis: Analysis, rival: Card | None) -> st
     # A hint is set against the obvious throw: the one that stays nearest, with the fewest points.
     rival = rival or min(after, key=lambda card: (after[card].away, after[card].points, card != throw))
     if rival == throw:
-        left = after[throw]
-        return f"Throw {label(throw)}: you can spare it, and are {_from_out(left)} with {left.points} points."
+        left = f"{_from_out(after[throw])}, on {after[throw].points} points"
+        return f"Throw {label(throw)}: it is easiest to spare. You are {left}."
     why = _why_rather(view, analysis, rival, after[throw], after[rival])
     return f"Throw {label(throw)} rather than {label(rival)}: {why}."
 
@@ -125,12 +126,23 @@ def _why_rather(view: SeatView, analysis: Analysis, rival: Card, best: Standing,
         (saved >= 5, fewer_points),
         (
             best.away == other.away and best.ways > other.ways,
-            f"it keeps {_count(best.ways, 'quickest way')} to finish open instead of {other.ways}",
+            f"it keeps {_count(best.ways, 'winning hand')} in close reach instead of {other.ways}",
         ),
         (saved > 0, fewer_points),
         (extra_risk[OfCard.HELPS] > 0.05, "it is less likely to help your opponent"),
+        (
+            _partners(view, rival, analysis.throw) > _partners(view, analysis.throw, rival),
+            f"{label(rival)} has more chances to meld with your other cards",
+        ),
     ]
-    return next((why for holds, why in reasons if holds), f"{label(rival)} is likelier to be of use later")
+    return next((why for holds, why in reasons if holds), "the hand it leaves is likely to score better")
+
+
+def _partners(view: SeatView, card: Card, thrown: Card) -> int:
+    """The melds still possible that join a card to another one kept."""
+    others = set(without(view.hand, card, thrown))
+    possible = {card, *others, *view.unseen()}
+    return sum(card in meld and not others.isdisjoint(meld) and possible >= set(meld) for meld in MELDS)
 
 
 def _danger(view: SeatView, card: Card) -> str:

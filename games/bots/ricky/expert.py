@@ -57,8 +57,8 @@ def analyse(view: SeatView) -> Analysis:
         # Throwing back the card just taken stalls the game, so it never counts for more than the stock did.
         values[eighth] = min(values[eighth], _stock_value(hand, eighth, values[keep], verdict, belief))
     throws = {Move(Action.DISCARD, card): value for card, value in values.items()}
-    winning = tuple(Move(Action.DISCARD, card) for card in outs)
-    return Analysis(throws, winning, belief, max(outs or cards, key=values.__getitem__))
+    going_out = tuple(Move(Action.DISCARD, card) for card in outs)
+    return Analysis(throws, going_out, belief, max(outs or cards, key=values.__getitem__))
 
 
 def _stock_value(hand: Floats, top: Card, to_beat: float, verdict: Verdict, belief: Belief) -> float:

@@ -7,7 +7,6 @@ import numpy as np
 from games.bots.ricky.hands import (
     ALL_MELDS,
     APART,
-    MELD_SIZES,
     MELD_VALUES,
     THREES,
     VALUES,
