@@ -1,0 +1,39 @@
+"""The record of a stored game: the one file that the site, the API and the exports all hand out."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from accounts.refusals import Conflict
+from games.models import Game
+from games.rules import deal
+from games.rules.record import FORMAT, deal_of
+from games.rules.shuffle import commitment
+
+
+def record_of(game: Game) -> dict[str, Any]:
+    """Points are as played, not as corrected. For many games, prefetch `moves` and `seats__player`."""
+    state = game.load_state()
+    if state.outcome is None:
+        raise Conflict("This game is still being played. Its record is ready once it is over.")
+    seats = sorted(game.seats.all(), key=lambda seat: seat.index)
+    moves = sorted(game.moves.all(), key=lambda move: move.number)
+    return {
+        "format": FORMAT,
+        "variant": game.variant,
+        "series": game.series_id,
+        "number": game.number,
+        "players": [seat.player.username for seat in seats],
+        "commitment": commitment(state.secret),
+        "secret": state.secret.hex(),
+        "turn_seconds": game.series.turn_seconds,
+        "dealt_at": _stamp(game.dealt_at),
+        "deal": deal_of(deal(state.variant, state.secret)),
+        "moves": [{"seat": move.seat, "move": move.text, "at": _stamp(move.at)} for move in moves],
+        "ending": state.outcome.ending.value,
+        "winner": state.outcome.winner,
+        "points": list(state.outcome.points),
+    }
+
+
+def _stamp(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,213 @@
+"""A finished game as JSON values that anyone can check. docs/record-format.md describes them."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from games.rules.engine import Phase, State, deal, play
+from games.rules.moves import Action, IllegalMove, Move, UnreadableMove
+from games.rules.registry import VARIANTS
+from games.rules.shuffle import commitment
+
+FORMAT = 1
+MAX_BYTES = 1024 * 1024  # the longest game takes under 50 KB
+_KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
+
+
+class BadRecord(ValueError):
+    """The record cannot be read, or disagrees with the rules. The message names the place."""
+
+
+class Played(NamedTuple):
+    seat: int
+    move: Move
+    at: datetime
+
+
+def deal_of(state: State) -> dict[str, Any]:
+    return {
+        "hands": [list(hand) for hand in state.hands],
+        "pile": state.pile[0],
+        "joker": state.joker,
+        "stock": list(state.stock),
+    }
+
+
+def parse(content: bytes) -> Any:
+    """The JSON in a file, however an editor has saved it."""
+    if len(content) > MAX_BYTES:
+        raise BadRecord(f"The file is too large: a record is at most {MAX_BYTES // 2**20} MB.")
+    if content.startswith((b"PK\x03\x04", b"\x1f\x8b")):
+        raise BadRecord("The file is compressed: unpack the record first.")
+    text = _decoded(content).rstrip("\x1a").strip()
+    if not text:
+        raise BadRecord("The file is empty.")
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except BadRecord:
+        raise
+    except RecursionError:
+        raise BadRecord("The file is nested too deeply to be a record.") from None
+    except json.JSONDecodeError as error:
+        raise BadRecord(_why_not_json(text, error)) from None
+    except ValueError:
+        raise BadRecord("The file holds a number too long to read.") from None
+
+
+def _decoded(content: bytes) -> str:
+    encoding = json.detect_encoding(content)
+    # Only names can be outside ASCII, so a legacy code page or half a character at the end harms no check.
+    return content.decode(encoding, "replace").rstrip("\ufffd").lstrip("\ufeff")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A field given twice could show a reader one value and this check another."""
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields:
+            raise BadRecord(f"The field {_shown(name)} is given twice.")
+        fields[name] = value
+    return fields
+
+
+def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
+    if not text.startswith(("{", "[")):
+        return f"The file is not a record: it starts with {_shown(text[:20])}, and a record is JSON."
+    if error.msg == "Extra data":
+        return f"The file goes on after the record ends, at line {error.lineno}: keep one record to a file."
+    last_word = re.fullmatch(r"[\w.+\\-]*", text[error.pos :])
+    if last_word or error.msg.startswith("Unterminated"):
+        return f"The file is cut short: it ends at line {error.lineno}, inside the record. Download it again."
+    return f"The file is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
+
+
+def verify(record: Any) -> State:
+    """The game's last state, if the commitment, the deal, each move and the score all hold."""
+    _typed(record, dict, "A record")
+    if "format" not in record:
+        raise BadRecord("This is not a game record: it has no format field.")
+    if not _same(record["format"], FORMAT):
+        raise BadRecord(f"Unknown format {_shown(record['format'])}: this version reads format {FORMAT}.")
+    if (variant := _field(record, "variant", str)) not in VARIANTS:
+        raise BadRecord(f"Unknown variant {_shown(variant)}: this version knows {' and '.join(VARIANTS)}.")
+    _pair(record, "players", str)
+    secret = _hex(record, "secret")
+    if _hex(record, "commitment").hex() != commitment(secret):
+        raise BadRecord(f"The commitment does not match the secret, whose SHA-256 is {commitment(secret)}.")
+    state = deal(VARIANTS[variant], secret)
+    if "deal" in record:
+        _check_deal(_field(record, "deal", dict), state)
+    state = _replay(record, state)
+    _check_result(record, state)
+    return state
+
+
+def _check_deal(claimed: dict[str, Any], state: State) -> None:
+    for part, dealt in deal_of(state).items():
+        if claimed.get(part) != dealt:
+            raise BadRecord(f"The deal does not match: the secret deals something else as the {part}.")
+
+
+def _replay(record: dict[str, Any], state: State) -> State:
+    turn_began = _time(record, "dealt_at", "The record") if "dealt_at" in record else None
+    for number, (seat, move, at) in enumerate(_moves(record), 1):
+        place = f"Move {number} ({move}, by seat {seat})"
+        try:
+            state = play(state, seat, move)
+        except IllegalMove as error:
+            raise BadRecord(f"{place} is not legal: {error}") from None
+        if move.action is Action.CLAIM and turn_began and "turn_seconds" in record:
+            if record["turn_seconds"] is None:
+                raise BadRecord(f"{place} claims a game that had no time limit.")
+            allowed, used = _field(record, "turn_seconds", int), (at - turn_began).total_seconds()
+            if used < allowed:
+                raise BadRecord(f"{place} came too early: {used:.0f} s into a turn of {_shown(allowed)} s.")
+        if state.phase is Phase.DRAW:
+            turn_began = at
+    return state
+
+
+def _moves(record: dict[str, Any]) -> Iterator[Played]:
+    for number, entry in enumerate(_field(record, "moves", list), 1):
+        place = f"Move {number}"
+        _typed(entry, dict, place)
+        if (seat := _field(entry, "seat", int, place)) not in (0, 1):
+            raise BadRecord(f"{place}: seat must be 0 or 1, not {_shown(seat)}.")
+        try:
+            move = Move.parse(_field(entry, "move", str, place))
+        except UnreadableMove as error:
+            raise BadRecord(f"{place} cannot be read: {error}") from None
+        yield Played(seat, move, _time(entry, "at", place))
+
+
+def _check_result(record: dict[str, Any], state: State) -> None:
+    if state.outcome is None:
+        raise BadRecord(
+            f"The record stops before the end: after move {len(record['moves'])}, "
+            f"seat {state.to_move} still has to {state.phase}."
+        )
+    _pair(record, "points", int)
+    played = {
+        "points": list(state.outcome.points),
+        "ending": state.outcome.ending.value,
+        "winner": state.outcome.winner,
+    }
+    for name, value in played.items():
+        if name in record and not _same(record[name], value):
+            raise BadRecord(
+                f"The score does not match: the record gives {name} {_shown(record[name])}, "
+                f"but the moves give {_shown(value)}."
+            )
+
+
+def _same(found: object, wanted: object) -> bool:
+    """In JSON, unlike Python, true is not 1."""
+    return type(found) is type(wanted) and found == wanted
+
+
+def _typed(value: Any, kind: type, what: str) -> Any:
+    if type(value) is not kind:
+        raise BadRecord(f"{what} must be {_KINDS[kind]}, not {_shown(value)}.")
+    return value
+
+
+def _field(fields: dict[str, Any], name: str, kind: type, place: str = "The record") -> Any:
+    if name not in fields:
+        raise BadRecord(f"{place} has no {name} field.")
+    return _typed(fields[name], kind, f"{place}: {name}")
+
+
+def _pair(record: dict[str, Any], name: str, kind: type) -> None:
+    if len(values := _field(record, name, list)) != 2:
+        raise BadRecord(f"The record: {name} must hold one value for each of 2 seats, not {len(values)}.")
+    for value in values:
+        _typed(value, kind, f"The record: each of {name}")
+
+
+def _hex(record: dict[str, Any], name: str) -> bytes:
+    if not re.fullmatch("[0-9a-fA-F]{64}", text := _field(record, name, str).strip()):
+        raise BadRecord(f"The {name} must be 64 hexadecimal digits, not {_shown(text)}.")
+    return bytes.fromhex(text)
+
+
+def _time(fields: dict[str, Any], name: str, place: str) -> datetime:
+    text = _field(fields, name, str, place)
+    try:
+        time = datetime.fromisoformat(text)
+    except ValueError:
+        raise BadRecord(
+            f"{place}: {name} must be a time like 2026-01-31T20:15:00Z, not {_shown(text)}."
+        ) from None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def _shown(value: object) -> str:
+    """Short, on one line, and with nothing that a terminal would obey."""
+    if isinstance(value, dict) or (
+        isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
+    ):
+        return _KINDS[type(value)]
+    text = json.dumps(value)
+    return text if len(text) <= 40 else f"{text[:37]}..."
