@@ -19,9 +19,11 @@ OPEN_CHALLENGES = 50
 OPEN_GAMES = 500
 SOCKETS_PER_PLAYER = 20
 TOKENS_PER_PLAYER = 20
+API_PAGE_ITEMS = 1000
 TOKEN_LABEL_LENGTH = 60
 
 MOVES = Rate("moves", 500, 5)
 FRAMES = Rate("socket messages", 1000, 5)
 CHALLENGES = Rate("challenges", 300, 60)
+API_REQUESTS = Rate("API requests", 3000, 5)
 HINTS = Rate("hints", 120, 60)
