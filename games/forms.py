@@ -46,7 +46,7 @@ class SeriesForm(forms.Form):
     point_stop = TermField(
         "point_stop",
         label="Point stop",
-        help_text="Dealing stops when someone has this many. 0 deals only once.",
+        help_text="Dealing stops here. 0 deals just once.",
     )
     deals = TermField("deals", help_text="Whoever wins most takes the match.")
     concurrent_games = TermField("concurrent_games", label="Games at a time", help_text="From 1 to 20.")
@@ -68,6 +68,7 @@ class SeriesForm(forms.Form):
 class ChallengeForm(SeriesForm):
     opponent = forms.CharField(
         label="Your friend’s name",
+        help_text="No account yet? Leave this empty and make a link below.",
         required=False,
         max_length=2 * limits.NAME_LENGTH,
         widget=forms.TextInput({"list": "recent-opponents", "autocapitalize": "none", "autocomplete": "off"}),
@@ -75,7 +76,7 @@ class ChallengeForm(SeriesForm):
     cents_per_point = TermField(
         "cents_per_point",
         label="Stake, in cents",
-        help_text="For each point in Gin Ricky, or each deal in Deal Rummy. 0 plays for fun.",
+        help_text="For each point, or each deal in Deal Rummy.",
     )
     turn_seconds = forms.TypedChoiceField(
         label="Time per turn",

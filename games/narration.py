@@ -34,9 +34,9 @@ def headline(view: SeatView, opponent: str) -> str:
     if view.outcome is None:
         return ""
     won = view.outcome.winner == view.seat
-    loser = opponent if won else "You"
+    winner, loser = ("You", opponent) if won else (opponent, "You")
     return {
-        Ending.OUT: f"{'You' if won else opponent} {'declared' if view.variant.must_declare else 'went out'}.",
+        Ending.OUT: f"{winner} {'declared' if view.variant.must_declare else 'went out'}.",
         Ending.RESIGNED: f"{loser} resigned.",
         Ending.CLAIMED: f"{loser} ran out of time.",
         Ending.DRAWN: f"Nobody went out in {MAX_TURNS} turns.",

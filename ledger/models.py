@@ -38,7 +38,7 @@ class Series(models.Model):
     challenger = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     # Empty while a challenge by link waits for whoever opens it.
     opponent = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
-    link_token = models.CharField(max_length=32, null=True, unique=True)
+    link_token = models.CharField(max_length=32, null=True, unique=True)  # noqa: DJ001
     request_key = models.UUIDField(null=True)  # made with the form, so that sending it twice makes one series
     rematch_of = models.ForeignKey("self", models.PROTECT, related_name="rematches", null=True)
 

@@ -35,14 +35,12 @@ function replace(old, fresh) {
   if (!moved && ("pending" in old.dataset || old.dataset.state === "over")) return;
   const before = positions(old);
   const focusOn = old.contains(document.activeElement) && focusFinder(old, fresh);
-  for (const name of ["tracker", "menu"]) {
-    const [was, now] = [old, fresh].map((table) => table.querySelector(`details.${name}`));
-    if (was && now) now.open = was.open;
+  if (fresh.dataset.state !== "over") {
+    all("details", old).forEach((was, place) => (all("details", fresh)[place].open = was.open));
   }
-  if (fresh.dataset.state === "over") {
-    fresh.style.minHeight = `${old.offsetHeight}px`;
-    fresh.querySelector(".menu").open = false;
-  }
+  // A result, or the end of the first game's pointers, must not pull up the tables below.
+  const shrinks = fresh.dataset.state === "over" || (old.querySelector(".pointer") && !fresh.querySelector(".pointer"));
+  fresh.style.minHeight = shrinks ? `${old.offsetHeight}px` : old.style.minHeight;
   old.replaceWith(fresh);
   if (focusOn) (focusOn() ?? fresh).focus({ preventScroll: true });
   travel(fresh, before);
