@@ -1,13 +1,20 @@
 """Shortcuts that reach a position through the real services."""
 
+import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 from random import Random
+from threading import Barrier
+
+from django.db import connection
 
 from accounts.models import User
+from accounts.refusals import Refused
 from games.bots import bots_for
 from games.models import Game
 from games.rules import snapshot, view_of
-from games.rules.cards import parse_cards
+from games.rules.cards import parse_cards, without
 from games.services import challenges
 from games.services.play import submit_move
 
@@ -66,3 +73,51 @@ def rig(game, **fields):
         fields[name] = parse_cards(fields[name])
     game.snapshot = snapshot.dump(replace(game.load_state(), **fields))
     game.save(update_fields=["snapshot"])
+
+
+def cases(name):
+    lines = (Path(__file__).parent / "cases" / f"{name}.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def set_up_a_win(game, loser_hand="6s 7s 8s 3c 3d 3h Ah"):
+    """Gin Ricky: the starter draws, and will win by "discard Kd". The default loser holds 10 points."""
+    rig(game, hands=("2s 2h 2d 9c Tc Jc Kd", loser_hand), stock="Qc 4d 4h")
+    starter = seated(game)[0]
+    move(game, starter, "stock")
+    return starter
+
+
+def lose(game, loser, hand="6s 7s 8s 3c 3d 3h Ah"):
+    """Gin Ricky: resign holding `hand`, worth 10 points by default."""
+    rig(game, hands=(hand, hand))
+    return move(game, loser, "resign")
+
+
+def at_once(*calls):
+    """Run each call in its own thread, together. Answers with each one's result or refusal."""
+    barrier = Barrier(len(calls))
+
+    def run(call):
+        barrier.wait()
+        try:
+            return call()
+        except Refused as refusal:
+            return refusal
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(calls)) as threads:
+        return list(threads.map(run, calls))
+
+
+def swap_unseen(game, seat):
+    """Change everything that `seat` may not know: the stock's order and the opponent's hidden cards."""
+    game.refresh_from_db()
+    state = game.load_state()
+    known = view_of(state, seat).opponent_known
+    hidden = without(state.hands[1 - seat], *known)
+    pool = (*hidden, *state.stock)[::-1]
+    hands = [" ".join(state.hands[seat])] * 2
+    hands[1 - seat] = " ".join((*pool[: len(hidden)], *known))
+    rig(game, hands=hands, stock=" ".join(pool[len(hidden) :]))
