@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 
 from accounts.models import User
-from ledger.models import Entry
+from ledger.models import Entry, Series
 
 
 class Balance(NamedTuple):
@@ -29,3 +29,9 @@ def balance_between(player: User, other: User) -> int:
         return entries.aggregate(total=Sum("cents", default=0))["total"]
 
     return owed(other, player) - owed(player, other)
+
+
+def have_played(player: User, other: User) -> bool:
+    """Only then do two players share books: a challenge that was never accepted is not enough."""
+    pair = Q(challenger=player, opponent=other) | Q(challenger=other, opponent=player)
+    return Series.objects.filter(pair, started_at__isnull=False).exists()

@@ -140,6 +140,20 @@ class Score(models.Model):
         return f"Game {self.number} of series {self.series_id}"
 
 
+class PaymentQuerySet(models.QuerySet["Payment"]):
+    def of(self, player: User) -> "PaymentQuerySet":
+        return self.filter(Q(payer=player) | Q(receiver=player))
+
+    def between(self, player: User, other: User) -> "PaymentQuerySet":
+        return self.filter(Q(payer=player, receiver=other) | Q(payer=other, receiver=player))
+
+    def with_players(self) -> "PaymentQuerySet":
+        return self.select_related("payer", "receiver")
+
+    def pending(self) -> "PaymentQuerySet":
+        return self.filter(status=Payment.Status.PENDING).with_players().order_by("pk")
+
+
 class Payment(models.Model):
     """Money handed over outside the site. It is in the books once it has an entry."""
 
@@ -160,6 +174,8 @@ class Payment(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     answered_at = models.DateTimeField(null=True)
 
+    objects = PaymentQuerySet.as_manager()
+
     class Meta:
         constraints = [
             models.CheckConstraint(condition=Q(cents__gt=0), name="payment_is_positive"),
@@ -172,6 +188,12 @@ class Payment(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("payment", args=[self.pk])
+
+    def other(self, player: User) -> User:
+        return self.receiver if player.pk == self.payer_id else self.payer
+
+    def effect_on(self, player: User) -> int:
+        return self.cents if player.pk == self.payer_id else -self.cents
 
 
 class Entry(models.Model):
@@ -221,3 +243,6 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.pk}"
+
+    def effect_on(self, player: User) -> int:
+        return self.cents if player.pk == self.creditor_id else -self.cents

@@ -1,7 +1,21 @@
 from django.urls import path
 
-from ledger import views
+from ledger import payments, views
 
 urlpatterns = [
     path("balances/", views.balances, name="balances"),
+    path("balances/<id:other_id>/", views.statement, name="statement"),
+    path("balances/<id:other_id>/settle/", views.settle, name="settle"),
+    path("balances/<id:other_id>/statement.csv", views.statement_csv, name="statement_csv"),
+    path("balances/<id:other_id>/statement.json", views.statement_json, name="statement_json"),
+    path("balances/payments/<id:payment_id>/", views.payment, name="payment"),
+    *(
+        path(
+            f"balances/payments/<id:payment_id>/{service.__name__}/",
+            views.answer,
+            {"service": service},
+            name=f"payment_{service.__name__}",
+        )
+        for service in (payments.confirm, payments.decline, payments.withdraw)
+    ),
 ]

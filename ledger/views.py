@@ -1,13 +1,200 @@
-from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from collections.abc import Callable
 
-from accounts.web import PlayerRequest
-from ledger.balances import balances_of
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Max
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts import limits
+from accounts.inbox import mark_read
+from accounts.models import Notice, User
+from accounts.refusals import Conflict, Refused, throttle
+from accounts.web import PlayerRequest, redirect_back
+from ledger import exports, payments, statements
+from ledger.balances import balance_between, balances_of, have_played
+from ledger.forms import PaymentForm, SettleForm
+from ledger.models import Payment
+from ledger.money import as_decimal, format_money
+
+UNBOOKED_SHOWN = 10
 
 
 @login_required
 @require_safe
 def balances(request: PlayerRequest) -> HttpResponse:
-    return render(request, "ledger/balances.html", {"balances": balances_of(request.user)})
+    found = balances_of(request.user)
+    cents_with = dict(found)
+    context = {
+        "balances": found,
+        "owed": sum(cents for cents in cents_with.values() if cents > 0),
+        "owing": -sum(cents for cents in cents_with.values() if cents < 0),
+        "net": sum(cents_with.values()),
+        "pending": [
+            _waiting(each, request.user, cents_with.get(each.other(request.user), 0))
+            for each in Payment.objects.of(request.user).pending()
+        ],
+    }
+    return render(request, "ledger/balances.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def statement(request: PlayerRequest, other_id: int) -> HttpResponse:
+    other = _opponent(request, other_id)
+    if request.method != "POST":
+        return _statement_page(request, other)
+    form = PaymentForm(request.POST)
+    if not form.is_valid():
+        if form.has_error("request_key") or form.has_error("last_seen"):
+            form.renew(_newest_payment(request.user, other))
+        return _statement_page(request, other, form, status=422)
+    try:
+        recorded = payments.record(
+            player=request.user,
+            other=other,
+            player_paid=form.cleaned_data["payer"] == "me",
+            cents=form.cleaned_data["amount"],
+            note=form.cleaned_data["note"],
+            request_key=form.cleaned_data["request_key"],
+            last_seen=form.cleaned_data["last_seen"],
+        )
+    except Refused as refusal:
+        form.add_error(None, str(refusal))
+        if isinstance(refusal, Conflict):
+            form.renew(_newest_payment(request.user, other))
+        return _statement_page(request, other, form, status=refusal.status)
+    messages.success(request, _outcome(recorded))
+    return redirect("statement", other.pk)
+
+
+@login_required
+@require_POST
+def settle(request: PlayerRequest, other_id: int) -> HttpResponse:
+    other = _opponent(request, other_id)
+    form = SettleForm(request.POST)
+    if not form.is_valid():
+        raise Refused("The form was incomplete, so nothing was recorded. Press Settle again.")
+    if recorded := payments.settle(player=request.user, other=other, **form.cleaned_data):
+        messages.success(request, _outcome(recorded))
+    else:
+        messages.info(request, "There is nothing left to settle, so nothing was recorded.")
+    return redirect("statement", other.pk)
+
+
+@login_required
+@require_safe
+def statement_csv(request: PlayerRequest, other_id: int) -> HttpResponseBase:
+    other = _opponent(request, other_id)
+    throttle(limits.STATEMENT_EXPORTS, request.user.pk)
+    header = [
+        *("Entry", f"Time ({timezone.get_current_timezone_name()})", "With", "Kind", "Description"),
+        *(
+            "Amount",
+            "Balance",
+            "Currency",
+            "Note",
+            "Series",
+            "Game",
+            "Payment",
+            "Corrects entry",
+            "Corrected by",
+        ),
+    ]
+    rows = (
+        [
+            *(line["entry"], line["at"], other.username, line["kind"], line["description"]),
+            *(as_decimal(line["cents"]), as_decimal(line["balance_cents"]), settings.CURRENCY, line["note"]),
+            *(line["series"], line["game"], line["payment"], line["corrects_entry"], line["corrected_by"]),
+        ]
+        for line in map(statements.as_data, statements.all_lines(request.user, other))
+    )
+    return exports.csv_response(f"statement {other} {timezone.localdate()}", header, rows)
+
+
+@login_required
+@require_safe
+def statement_json(request: PlayerRequest, other_id: int) -> HttpResponseBase:
+    other = _opponent(request, other_id)
+    throttle(limits.STATEMENT_EXPORTS, request.user.pk)
+    document = {
+        "player": request.user.username,
+        "opponent": other.username,
+        "currency": settings.CURRENCY,
+        "lines": map(statements.as_data, statements.all_lines(request.user, other)),
+    }
+    return exports.json_response(f"statement {other} {timezone.localdate()}", document)
+
+
+@login_required
+@require_safe
+def payment(request: PlayerRequest, payment_id: int) -> HttpResponse:
+    found = payments.payment_for(request.user, payment_id)
+    mark_read(request.user, kind=Notice.Kind.PAYMENT, url=found.get_absolute_url())
+    context = _waiting(found, request.user, balance_between(request.user, found.other(request.user)))
+    context["reversal"] = found.entries.exclude(corrects=None).select_related("made_by").first()
+    return render(request, "ledger/payment.html", context)
+
+
+@login_required
+@require_POST
+def answer(request: PlayerRequest, payment_id: int, service: Callable[..., Payment]) -> HttpResponse:
+    answered = service(player=request.user, payment_id=payment_id)
+    messages.success(request, _outcome(answered))
+    return redirect_back(request, answered.get_absolute_url())
+
+
+def _opponent(request: PlayerRequest, other_id: int) -> User:
+    other = get_object_or_404(User, pk=other_id)
+    if not have_played(request.user, other):
+        raise Http404
+    return other
+
+
+def _statement_page(
+    request: PlayerRequest, other: User, form: PaymentForm | None = None, status: int = 200
+) -> HttpResponse:
+    player = request.user
+    last_seen = _newest_payment(player, other)  # first, so that it never covers one that the page lacks
+    books = statements.Statement(player, other)
+    pending = list(payments.pending_between(player, other))
+    left = books.balance + sum(each.effect_on(player) for each in pending)
+    unbooked = Payment.objects.between(player, other).filter(
+        status__in=(Payment.Status.DECLINED, Payment.Status.WITHDRAWN)
+    )
+    likely_payer = "me" if left < 0 and other.is_active else "them" if left or not other.is_active else None
+    can_settle = left * books.balance > 0 and (left > 0 or other.is_active)
+    context = {
+        "other": other,
+        "balance": books.balance,
+        "left": left,
+        "page": books.page(request.GET.get("page")),
+        "chart": books.chart(),
+        "pending": [_waiting(each, player, books.balance) for each in pending],
+        "unbooked": unbooked.order_by("-pk")[:UNBOOKED_SHOWN],
+        "settle_form": SettleForm(initial={"cents": left}, auto_id=False) if can_settle else None,
+        "form": form or PaymentForm(initial={"payer": likely_payer, "last_seen": last_seen}),
+    }
+    return render(request, "ledger/statement.html", context, status=status)
+
+
+def _waiting(payment: Payment, player: User, balance: int) -> dict[str, object]:
+    """A payment with the balance as it is, and as it would be once the payment counts."""
+    after = balance + payment.effect_on(player)
+    return {"payment": payment, "other": payment.other(player), "balance": balance, "after": after}
+
+
+def _newest_payment(player: User, other: User) -> int:
+    return Payment.objects.between(player, other).aggregate(newest=Max("pk", default=0))["newest"]
+
+
+def _outcome(payment: Payment) -> str:
+    amount = format_money(payment.cents)
+    if payment.status == Payment.Status.PENDING:
+        return f"Your payment of {amount} is recorded. It counts once {payment.receiver} confirms it."
+    if payment.status == Payment.Status.CONFIRMED:
+        return f"The payment of {amount} from {payment.payer} is in the books."
+    return f"The payment of {amount} was {payment.status}, and does not count."

@@ -1,0 +1,135 @@
+"""The entries between two players, as one of them reads them. Positive is in that player's favour."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Case, F, Q, QuerySet, When
+from django.urls import reverse
+from django.utils import dateformat, timezone
+
+from accounts.models import User
+from ledger import charts, exports
+from ledger.models import Entry
+from ledger.money import format_money
+
+PAGE_LINES = 50
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: Entry
+    player: User
+    balance: int
+
+    @property
+    def cents(self) -> int:
+        return self.entry.effect_on(self.player)
+
+    @property
+    def game(self) -> tuple[int, int] | None:
+        """The series' id and the game's number in it."""
+        return (score.series_id, score.number) if (score := self.entry.score) else None
+
+    @property
+    def url(self) -> str:
+        if self.game:
+            return reverse("game_by_number", args=self.game)
+        return reverse("payment", args=[self.entry.payment_id])
+
+    @property
+    def title(self) -> str:
+        entry = self.entry
+        if entry.payment:
+            if entry.corrects_id:
+                return "Payment reversed"
+            return "You paid" if entry.payment.payer_id == self.player.pk else "You were paid"
+        assert entry.score
+        if entry.corrects_id:
+            return "Earlier score taken back" if entry.score.loser_id else "Game voided"
+        result = "won" if self.cents > 0 else "lost"
+        points = entry.score.points
+        size = "a deal" if entry.score.series.deals else f"by {points} point{'s' * (points != 1)}"
+        return f"Corrected: {result} {size}" if entry.score.corrects_id else f"{result.title()} {size}"
+
+    @property
+    def note(self) -> str:
+        """A correction's reason, or a payment's note."""
+        return self.entry.reason or (self.entry.payment.note if self.entry.payment else "")
+
+
+class Statement:
+    """Reads every entry's id and amount once, so that its balance, pages and chart agree."""
+
+    def __init__(self, player: User, other: User) -> None:
+        self.player = player
+        signed = Case(When(creditor=player, then=F("cents")), default=-F("cents"))
+        rows = sorted(entries_between(player, other).values_list("pk", signed))
+        self.ids = [pk for pk, _ in rows]
+        self.balances = [0, *accumulate(cents for _, cents in rows)]
+        self.balance = self.balances[-1]
+
+    def page(self, number: int | str | None = 1) -> Page:
+        """A page of Lines, newest first. A number out of range gives the nearest page."""
+        page: Page = Paginator(range(len(self.ids) - 1, -1, -1), PAGE_LINES).get_page(number)
+        entries = _with_causes(Entry.objects.all()).in_bulk([self.ids[at] for at in page])
+        page.object_list = [Line(entries[self.ids[at]], self.player, self.balances[at + 1]) for at in page]
+        return page
+
+    def chart(self) -> charts.Chart | None:
+        if not self.ids:
+            return None
+        # The opening balance of zero is dated by the first entry.
+        ids = {at: self.ids[max(at - 1, 0)] for at in charts.shown_positions(self.balances)}
+        times = dict(Entry.objects.filter(pk__in=ids.values()).values_list("pk", "created_at"))
+        zone = timezone.get_current_timezone()
+        return charts.line_chart(
+            title="Balance over time",
+            x_title="When",
+            labels={
+                at: dateformat.format(times[pk].astimezone(zone), "j M Y, H:i") for at, pk in ids.items()
+            },
+            lines={"Your balance": self.balances},
+            show=format_money,
+        )
+
+
+def entries_between(player: User, other: User) -> QuerySet[Entry]:
+    return Entry.objects.filter(Q(debtor=player, creditor=other) | Q(debtor=other, creditor=player))
+
+
+def all_lines(player: User, other: User) -> Iterator[Line]:
+    """Oldest first, read in batches."""
+    balance = 0
+    for entry in exports.in_batches(_with_causes(entries_between(player, other))):
+        balance += entry.effect_on(player)
+        yield Line(entry, player, balance)
+
+
+def as_data(line: Line) -> dict[str, Any]:
+    entry = line.entry
+    series, game = line.game or (None, None)
+    return {
+        "entry": entry.pk,
+        "at": entry.created_at,
+        "kind": entry.kind,
+        "description": line.title,
+        "cents": line.cents,
+        "balance_cents": line.balance,
+        "note": line.note,
+        "series": series,
+        "game": game,
+        "payment": entry.payment_id,
+        "corrects_entry": entry.corrects_id,
+        "corrected_by": entry.made_by and entry.made_by.username,
+    }
+
+
+def _with_causes(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    return entries.select_related("score__series", "payment", "made_by").only(
+        *(field.name for field in Entry._meta.fields),
+        *("score__number", "score__points", "score__loser", "score__corrects", "score__series__deals"),
+        *("payment__payer", "payment__note", "made_by__username"),
+    )
