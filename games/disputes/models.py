@@ -1,9 +1,47 @@
+"""Disputes, what the players say in them, and how each was settled."""
+
+from typing import TYPE_CHECKING
+
 from django.db import models
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
 from ledger.models import Payment, Series
+
+if TYPE_CHECKING:
+    from games.models import Game
+
+
+class Remedy(models.TextChoices):
+    REJECT = "reject", "Reject the dispute"
+    VOID_GAME = "void_game", "Void the game"
+    CORRECT = "correct", "Correct the score"
+    VOID_SERIES = "void_series", "Void the whole series"
+    REVERSE_PAYMENT = "reverse_payment", "Reverse the payment"
+    COUNT_PAYMENT = "count_payment", "Count the payment"
+
+
+class DisputeQuerySet(models.QuerySet["Dispute"]):
+    def of(self, player: User) -> "DisputeQuerySet":
+        return self.filter(Q(raised_by=player) | Q(against=player))
+
+    def open(self) -> "DisputeQuerySet":
+        return self.filter(closed_at=None)
+
+    def about(self, subject: "Game | Series | Payment") -> "DisputeQuerySet":
+        if isinstance(subject, Payment):
+            return self.filter(payment=subject)
+        return (
+            self.filter(series=subject, game=None)
+            if isinstance(subject, Series)
+            else self.filter(game=subject)
+        )
+
+    def for_display(self) -> "DisputeQuerySet":
+        related = ("raised_by", "against", "series", "game", "payment", "ruling")
+        return self.select_related(*related).defer("game__secret", "game__snapshot")
 
 
 class Dispute(models.Model):
@@ -21,11 +59,103 @@ class Dispute(models.Model):
     game = models.ForeignKey("games.Game", models.PROTECT, related_name="disputes", null=True)
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="disputes", null=True)
     reason = models.TextField()
+    # What is asked for, and so exactly what conceding books.
+    remedy = models.CharField(max_length=20, choices=Remedy, default=Remedy.VOID_GAME)
+    loser = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    points = models.PositiveIntegerField(default=0)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     created_at = models.DateTimeField(default=timezone.now)
+    answered_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True)
+
+    objects = DisputeQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        permissions = [("review_dispute", "Can review disputes and rule on them")]
+        indexes = [models.Index(fields=["closed_at", "created_at"], name="dispute_queue")]
+        constraints = [
+            models.CheckConstraint(condition=~Q(raised_by=F("against")), name="dispute_has_two_players"),
+            models.CheckConstraint(
+                condition=Q(series__isnull=False, payment=None)
+                | Q(series=None, game=None, payment__isnull=False),
+                name="dispute_has_one_subject",
+            ),
+            models.CheckConstraint(
+                condition=Q(status="open", closed_at=None) | ~Q(status="open") & Q(closed_at__isnull=False),
+                name="dispute_is_open_until_closed",
+            ),
+            models.UniqueConstraint(
+                fields=["game"], condition=Q(status="open"), name="game_is_disputed_once"
+            ),
+            models.UniqueConstraint(
+                fields=["series"], condition=Q(status="open", game=None), name="series_is_disputed_once"
+            ),
+            models.UniqueConstraint(
+                fields=["payment"], condition=Q(status="open"), name="payment_is_disputed_once"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Dispute {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("dispute", args=[self.pk])
+
+    @property
+    def subject(self) -> "Game | Series | Payment":
+        subject = self.game or self.series or self.payment
+        assert subject
+        return subject
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None
+
+    @property
+    def players(self) -> tuple[User, User]:
+        return self.raised_by, self.against
+
+    def involves(self, user: User) -> bool:
+        return user.pk in (self.raised_by_id, self.against_id)
+
+    def other(self, player: User) -> User:
+        return self.players[player.pk == self.raised_by_id]
+
+    def conversation(self) -> "models.QuerySet[Reply]":
+        return self.replies.select_related("author").order_by("pk")
+
+    @property
+    def standing(self) -> str:
+        if self.status == self.Status.RULED:
+            return "rejected" if self.ruling.remedy == Remedy.REJECT else "upheld"
+        return "answered" if self.is_open and self.answered_at else self.status
+
+
+class Reply(models.Model):
+    dispute = models.ForeignKey(Dispute, models.PROTECT, related_name="replies")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+
+
+class Ruling(models.Model):
+    """What was done about a dispute, by a reviewer or by the player who conceded it."""
+
+    dispute = models.OneToOneField(Dispute, models.PROTECT, related_name="ruling")
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    remedy = models.CharField(max_length=20, choices=Remedy)
+    game = models.ForeignKey("games.Game", models.PROTECT, related_name="+", null=True, db_index=False)
+    loser = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    points = models.PositiveIntegerField(default=0)
+    reason = models.TextField(blank=True)
+    # Positive when the other player owes the one who raised the dispute.
+    balance_before = models.BigIntegerField()
+    balance_after = models.BigIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()

@@ -1,0 +1,24 @@
+"""Who may review disputes."""
+
+from typing import Any
+
+from django.apps import AppConfig
+from django.contrib.auth.management import create_permissions
+from django.contrib.auth.models import AnonymousUser, Group, Permission
+
+from accounts.models import User
+
+REVIEWERS = "Reviewers"
+
+
+def may_review(user: User | AnonymousUser) -> bool:
+    return user.is_active and user.is_staff and user.has_perm("games.review_dispute")
+
+
+def create_reviewers_group(app_config: AppConfig, using: str, **_: Any) -> None:
+    """Runs after migrating. A group that exists is left as its host has set it."""
+    create_permissions(app_config, verbosity=0, using=using)  # Django's own receiver runs after this one
+    group, is_new = Group.objects.using(using).get_or_create(name=REVIEWERS)
+    if is_new:
+        ours = Permission.objects.using(using).filter(content_type__app_label="games")
+        group.permissions.set(ours.filter(codename__in=["review_dispute", "view_game"]))

@@ -1,0 +1,203 @@
+"""What can be done about a dispute: whether it is possible, what it would change, and doing it."""
+
+from copy import copy
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.refusals import Conflict, Refused
+from games.disputes.models import Dispute, Remedy
+from games.models import Game
+from games.rules import VARIANTS
+from games.services.play import deal_games
+from games.services.stopping import stop_now
+from ledger import scores
+from ledger import series as ledger
+from ledger.balances import balance_between
+from ledger.models import Entry, Payment, Score, Series
+
+ABOUT_A_GAME = (Remedy.VOID_GAME, Remedy.CORRECT)
+# A Gin Ricky loser can also score 0, by resigning a complete hand.
+LOSING_POINTS = range(4, 83)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A remedy and its particulars. The game's `number` is needed only when a whole series is in dispute."""
+
+    remedy: str
+    number: int | None = None
+    loser: User | None = None
+    points: int | None = None
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What a remedy would do. Balances are positive when the other player owes the one who raised it."""
+
+    remedy: str
+    balance_before: int
+    balance_after: int
+    game: Game | None = None
+    loser: User | None = None
+    points: int = 0
+    series_before: Series | None = None
+    series_after: Series | None = None  # a copy, never saved
+    replaced: tuple[Score, ...] = ()
+    called_off: int = 0
+
+    @property
+    def stamp(self) -> str:
+        """Sent back with a confirmation, so that nobody books anything but what they were shown."""
+        series = self.series_after
+        shown = (
+            (str(self.remedy), self.game and self.game.pk, self.loser and self.loser.pk, self.points),
+            (self.balance_before, self.balance_after, self.called_off),
+            series and (str(series.status), series.challenger_total, series.opponent_total),
+            [score.pk for score in self.replaced],
+        )
+        return sha256(repr(shown).encode()).hexdigest()[:32]
+
+
+def asked_in(dispute: Dispute) -> Proposal:
+    return Proposal(dispute.remedy, loser=dispute.loser, points=dispute.points)
+
+
+def open_to_players(subject: Game | Series | Payment) -> list[Remedy]:
+    """What a player may ask for now. With none, there is nothing to dispute."""
+    if isinstance(subject, Payment):
+        if subject.status == Payment.Status.CONFIRMED:
+            return [Remedy.REVERSE_PAYMENT]
+        unbooked = subject.status in (Payment.Status.PENDING, Payment.Status.DECLINED)
+        return [Remedy.COUNT_PAYMENT] if unbooked else []
+    if isinstance(subject, Series):
+        return [Remedy.VOID_SERIES] if subject.status in (Series.Status.ACTIVE, Series.Status.ENDED) else []
+    if subject.score is None or subject.series.status == Series.Status.VOIDED:
+        return []
+    return list(ABOUT_A_GAME) if subject.score.loser_id else [Remedy.CORRECT]
+
+
+def open_to_reviewers(dispute: Dispute) -> list[Remedy]:
+    remedies = open_to_players(dispute.subject)
+    if remedies and dispute.series:
+        remedies = [*(remedies if dispute.game else ABOUT_A_GAME), Remedy.VOID_SERIES]
+    return [Remedy.REJECT, *remedies]
+
+
+def why_beyond_dispute(subject: Game | Series | Payment) -> str:
+    if isinstance(subject, Payment):
+        return f"This payment was {subject.status}, so it is not in the balance. If it was made, record it again."
+    series = subject if isinstance(subject, Series) else subject.series
+    if series.status == Series.Status.VOIDED:
+        return "This series has been voided, so nothing of it is left to change."
+    return "A game can be disputed once it is over." if series.started_at else "This series has not started."
+
+
+def effect_of(dispute: Dispute, proposal: Proposal) -> Effect:
+    """Writes nothing. Refuses a remedy that does not fit the dispute, or would change nothing."""
+    if proposal.remedy not in open_to_reviewers(dispute):
+        if not open_to_players(dispute.subject):
+            raise Conflict(why_beyond_dispute(dispute.subject))
+        raise Conflict("That remedy does not apply to what is disputed, as it stands now.")
+    balance = balance_between(*dispute.players)
+    effect = Effect(proposal.remedy, balance, balance)
+    if proposal.remedy == Remedy.REJECT:
+        return effect
+    if payment := dispute.payment:
+        paid = payment.cents if payment.payer_id == dispute.raised_by_id else -payment.cents
+        return replace(
+            effect, balance_after=balance + (paid if proposal.remedy == Remedy.COUNT_PAYMENT else -paid)
+        )
+    assert dispute.series
+    return _effect_on_series(dispute.series, dispute, proposal, effect)
+
+
+def _effect_on_series(series: Series, dispute: Dispute, proposal: Proposal, effect: Effect) -> Effect:
+    after = copy(series)
+    if proposal.remedy == Remedy.VOID_SERIES:
+        standing = series.scores.filter(correction=None, loser__isnull=False).order_by("number")
+        effect = replace(effect, replaced=tuple(standing), called_off=series.open_games)
+        after.status = Series.Status.VOIDED
+    else:
+        game = dispute.game or _numbered(series, proposal.number)
+        loser, points = _new_score(series, proposal)
+        assert game.score
+        if (game.score.loser, game.score.points) == (loser, points):
+            raise Refused(f"That is how game {game.number} stands already, so nothing would change.")
+        effect = replace(effect, game=game, loser=loser, points=points, replaced=(game.score,))
+    changes = [(score.loser_id, -score.points) for score in effect.replaced]
+    for loser_id, points in [*changes, (effect.loser and effect.loser.pk, effect.points)]:
+        if loser_id == series.challenger_id:
+            after.challenger_total += points
+        else:
+            after.opponent_total += points
+    after.winner = ledger.winner_of(after)
+    gain = ledger.cents_won(after, dispute.raised_by) - ledger.cents_won(series, dispute.raised_by)
+    return replace(
+        effect, balance_after=effect.balance_before + gain, series_before=series, series_after=after
+    )
+
+
+def _numbered(series: Series, number: int | None) -> Game:
+    if number is None or not 1 <= number <= series.dealt:
+        raise Refused(f"Say which game: this series has games 1 to {series.dealt}.")
+    game = series.games.select_related("score").defer("secret", "snapshot").get(number=number)
+    if game.score is None:
+        raise Refused(f"Game {number} is still being played.")
+    return game
+
+
+def _new_score(series: Series, proposal: Proposal) -> tuple[User | None, int]:
+    if proposal.remedy == Remedy.VOID_GAME:
+        return None, 0
+    if proposal.loser not in series.players:
+        raise Refused("Say which of the two players lost.")
+    if VARIANTS[series.variant].counts_deals:
+        if proposal.points not in (None, 1):
+            raise Refused("A lost deal always counts 1.")
+        return proposal.loser, 1
+    if proposal.points is None or (proposal.points and proposal.points not in LOSING_POINTS):
+        raise Refused(
+            f"A losing hand scores from {LOSING_POINTS[0]} to {LOSING_POINTS[-1]} points, "
+            "or 0 if it was resigned complete."
+        )
+    return proposal.loser, proposal.points
+
+
+def carry_out(dispute: Dispute, effect: Effect, *, by: User, reason: str) -> None:
+    """Book it, as new entries. The caller has held the subject's lock since working out the effect."""
+    if effect.remedy == Remedy.REJECT:
+        return
+    if payment := dispute.payment:
+        if effect.remedy == Remedy.REVERSE_PAYMENT:
+            from ledger import payments
+
+            payments.reverse(payment_id=payment.pk, by=by, reason=reason)
+        else:
+            _count_payment(payment, by=by, reason=reason)
+        return
+    series = dispute.series
+    assert series
+    for old in effect.replaced:
+        new = scores.correct(series, old, loser=effect.loser, points=effect.points, by=by, reason=reason)
+        series.games.filter(number=old.number).update(score=new)
+    if effect.remedy == Remedy.VOID_SERIES:
+        stop_now(series, Series.Stop.VOIDED, by=dispute.raised_by)
+    else:
+        deal_games(series, ledger.advance(series))
+
+
+def _count_payment(payment: Payment, *, by: User, reason: str) -> None:
+    payment.status, payment.answered_at = Payment.Status.CONFIRMED, timezone.now()
+    payment.save(update_fields=["status", "answered_at"])
+    Entry.objects.create(
+        debtor=payment.receiver,
+        creditor=payment.payer,
+        cents=payment.cents,
+        kind=Entry.Kind.PAYMENT,
+        payment=payment,
+        made_by=by,
+        reason=reason,
+    )

@@ -1,0 +1,185 @@
+"""A dispute from raising to closing. Each step queues on the lock of the series or payment in dispute."""
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from accounts import limits, live
+from accounts.inbox import notify
+from accounts.models import Notice, User
+from accounts.refusals import Conflict, Refused, throttle
+from games.disputes import remedies, wording
+from games.disputes.access import may_review
+from games.disputes.models import Dispute, Remedy, Reply, Ruling
+from games.disputes.remedies import Proposal
+from games.models import Game
+from ledger import series as ledger
+from ledger.models import Payment, Series
+
+
+class OutOfDate(Conflict):
+    """The effect is no longer the one that was shown."""
+
+
+class AlreadyDisputed(Conflict):
+    def __init__(self, dispute: Dispute) -> None:
+        super().__init__(f"This is already in dispute {dispute.pk}. Add what you have to say there.")
+        self.dispute = dispute
+
+
+@transaction.atomic
+def raise_dispute(
+    *, player: User, subject: Game | Series | Payment, proposal: Proposal, reason: str
+) -> Dispute:
+    """Sent twice, it answers with the first dispute."""
+    throttle(limits.DISPUTE_STEPS, player.pk)
+    dispute = draft(player, subject)
+    _lock_subject(dispute)
+    dispute.reason, dispute.remedy = tidy_text(reason, "reason"), proposal.remedy
+    if earlier := Dispute.objects.open().about(subject).first():
+        if (earlier.raised_by, earlier.reason, earlier.remedy) != (player, dispute.reason, dispute.remedy):
+            raise AlreadyDisputed(earlier)
+        return earlier
+    effect = remedies.effect_of(dispute, proposal)
+    if proposal.remedy not in remedies.open_to_players(dispute.subject):
+        raise Refused("That is not something you can ask for here.")
+    if Dispute.objects.open().filter(raised_by=player).count() >= limits.OPEN_DISPUTES:
+        raise Refused(
+            f"You have {limits.OPEN_DISPUTES} open disputes, which is the limit. Withdraw one first."
+        )
+    dispute.loser, dispute.points = effect.loser, effect.points
+    dispute.save()
+    _tell(dispute, dispute.against, f"{player} disputes {wording.subject_of(dispute)}. Answer or concede.")
+    return dispute
+
+
+def draft(player: User, subject: Game | Series | Payment) -> Dispute:
+    """An unsaved dispute about something of this player's."""
+    if isinstance(subject, Payment):
+        mine = Payment.objects.filter(payer=player) | Payment.objects.filter(receiver=player)
+        payment = get_object_or_404(mine, pk=subject.pk)
+        against = payment.receiver if payment.payer == player else payment.payer
+        return Dispute(raised_by=player, against=against, payment=payment)
+    game = subject if isinstance(subject, Game) else None
+    series = get_object_or_404(Series.objects.of(player), pk=game.series_id if game else subject.pk)
+    if not series.started_at:
+        raise Refused(remedies.why_beyond_dispute(series))
+    return Dispute(raised_by=player, against=series.other(player), series=series, game=game)
+
+
+@transaction.atomic
+def reply(*, player: User, dispute_id: int, text: str) -> Dispute:
+    throttle(limits.DISPUTE_STEPS, player.pk)
+    dispute = _lock_open(get_object_or_404(Dispute.objects.of(player), pk=dispute_id))
+    text = tidy_text(text, "answer")
+    said = list(dispute.replies.filter(author=player).order_by("pk").values_list("text", flat=True))
+    if said[-1:] == [text]:
+        return dispute
+    if len(said) >= limits.DISPUTE_REPLIES:
+        raise Refused(f"You have written {limits.DISPUTE_REPLIES} times in this dispute, which is the limit.")
+    Reply.objects.create(dispute=dispute, author=player, text=text)
+    if player == dispute.against and not dispute.answered_at:
+        dispute.answered_at = timezone.now()
+        dispute.save(update_fields=["answered_at"])
+    _tell(
+        dispute, dispute.other(player), f"{player} wrote in your dispute about {wording.subject_of(dispute)}."
+    )
+    return dispute
+
+
+@transaction.atomic
+def withdraw(*, player: User, dispute_id: int) -> Dispute:
+    dispute = _lock_open(get_object_or_404(Dispute.objects.of(player), pk=dispute_id))
+    if player != dispute.raised_by:
+        raise Refused("Only the player who raised a dispute can withdraw it.")
+    _close(dispute, Dispute.Status.WITHDRAWN)
+    _tell(dispute, dispute.against, f"{player} withdrew their dispute about {wording.subject_of(dispute)}.")
+    return dispute
+
+
+@transaction.atomic
+def concede(*, player: User, dispute_id: int, stamp: str) -> Ruling:
+    """Grant exactly what was asked for. `stamp` is that of the effect that the player was shown."""
+    dispute = _lock_open(get_object_or_404(Dispute.objects.of(player), pk=dispute_id))
+    if player != dispute.against:
+        raise Refused("This is your own dispute: withdraw it instead.")
+    ruling = _settle(dispute, remedies.asked_in(dispute), by=player, reason="", stamp=stamp)
+    _close(dispute, Dispute.Status.CONCEDED)
+    text = f"{player} conceded your dispute. {wording.outcome_for(dispute.raised_by, ruling)}"
+    _tell(dispute, dispute.raised_by, text, Notice.Kind.RULING)
+    return ruling
+
+
+@transaction.atomic
+def rule(*, reviewer: User, dispute_id: int, proposal: Proposal, reason: str, stamp: str) -> Ruling:
+    """`stamp` is that of the effect that the reviewer was shown, from `remedies.effect_of`."""
+    if not may_review(reviewer):
+        raise PermissionDenied
+    dispute = get_object_or_404(Dispute, pk=dispute_id)
+    if dispute.involves(reviewer):
+        raise PermissionDenied("Nobody rules on a dispute that they are party to.")
+    dispute = _lock_open(dispute)
+    ruling = _settle(dispute, proposal, by=reviewer, reason=tidy_text(reason, "reason"), stamp=stamp)
+    _close(dispute, Dispute.Status.RULED)
+    for player in dispute.players:
+        text = f"{reviewer} ruled on your dispute with {dispute.other(player)}."
+        _tell(dispute, player, f"{text} {wording.outcome_for(player, ruling)}", Notice.Kind.RULING)
+    return ruling
+
+
+def tidy_text(text: str, what: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\0", "").strip()
+    if not text:
+        raise Refused(f"The {what} is empty: please write one.")
+    if len(text) > limits.REASON_LENGTH:
+        raise Refused(f"The {what} has {len(text):,} characters, and the limit is {limits.REASON_LENGTH:,}.")
+    return text
+
+
+def _lock_subject(dispute: Dispute) -> None:
+    if dispute.payment_id:
+        dispute.payment = Payment.objects.select_for_update(no_key=True).get(pk=dispute.payment_id)
+        return
+    dispute.series = ledger.lock(pk=dispute.series_id)
+    if dispute.game_id:
+        dispute.game = dispute.series.games.defer("secret", "snapshot").get(pk=dispute.game_id)
+
+
+def _lock_open(dispute: Dispute) -> Dispute:
+    _lock_subject(dispute)
+    dispute.refresh_from_db(fields=["status", "answered_at", "closed_at"])
+    if not dispute.is_open:
+        raise Conflict(f"This dispute has already been {dispute.standing}, so nothing more was done.")
+    return dispute
+
+
+def _settle(dispute: Dispute, proposal: Proposal, *, by: User, reason: str, stamp: str) -> Ruling:
+    effect = remedies.effect_of(dispute, proposal)
+    if stamp != effect.stamp:
+        raise OutOfDate(
+            "Things have changed since that preview, so nothing was booked. Check the effect again."
+        )
+    booked_as = f"{dispute}: {reason}" if reason else f"{dispute}, conceded."
+    remedies.carry_out(dispute, effect, by=by, reason=booked_as)
+    return Ruling.objects.create(
+        dispute=dispute,
+        made_by=by,
+        remedy=Remedy(effect.remedy),
+        game=effect.game,
+        loser=effect.loser,
+        points=effect.points,
+        reason=reason,
+        balance_before=effect.balance_before,
+        balance_after=effect.balance_after,
+    )
+
+
+def _close(dispute: Dispute, status: Dispute.Status) -> None:
+    dispute.status, dispute.closed_at = status, timezone.now()
+    dispute.save(update_fields=["status", "closed_at"])
+
+
+def _tell(dispute: Dispute, player: User, text: str, kind: Notice.Kind = Notice.Kind.DISPUTE) -> None:
+    notify(player, kind, text, dispute.get_absolute_url())
+    live.announce(dispute.other(player).pk)

@@ -1,0 +1,115 @@
+"""The players' pages. A refusal is shown on its form, so that nothing typed is lost."""
+
+from contextlib import suppress
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import F
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.inbox import mark_read
+from accounts.refusals import Conflict, Refused
+from accounts.web import PlayerRequest
+from games.disputes import remedies, services
+from games.disputes.forms import ProposalForm, ReplyForm
+from games.disputes.models import Dispute
+from games.models import Game
+from ledger.models import Payment, Series
+
+PAGE_SIZE = 25
+shows_a_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def _own(request: PlayerRequest, dispute_id: int) -> Dispute:
+    return get_object_or_404(Dispute.objects.of(request.user).for_display(), pk=dispute_id)
+
+
+@login_required
+@require_safe
+def listing(request: PlayerRequest) -> HttpResponse:
+    disputes = Dispute.objects.of(request.user).for_display()
+    disputes = disputes.order_by(F("closed_at").desc(nulls_first=True), "-pk")
+    page = Paginator(disputes, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "disputes/list.html", {"page": page})
+
+
+@login_required
+@shows_a_form
+def new(request: PlayerRequest, model: type[Game | Series | Payment], subject_id: int) -> HttpResponse:
+    subject: Game | Series | Payment = get_object_or_404(model, pk=subject_id)  # type: ignore[assignment]
+    draft = services.draft(request.user, subject)
+    offered = remedies.open_to_players(subject)
+    if request.method != "POST" and (earlier := Dispute.objects.open().about(subject).first()):
+        return redirect(earlier)
+    if not offered:
+        raise Conflict(remedies.why_beyond_dispute(subject))
+    form = ProposalForm(draft, offered, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        reason = form.cleaned_data["reason"]
+        try:
+            return redirect(
+                services.raise_dispute(
+                    player=request.user, subject=subject, proposal=form.proposal, reason=reason
+                )
+            )
+        except services.AlreadyDisputed as refusal:
+            messages.error(request, str(refusal))
+            return _page(request, refusal.dispute, ReplyForm(initial={"text": reason}))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "disputes/new.html", {"dispute": draft, "form": form})
+
+
+@login_required
+@shows_a_form
+def detail(request: PlayerRequest, dispute_id: int) -> HttpResponse:
+    dispute = _own(request, dispute_id)
+    form = ReplyForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            return redirect(
+                services.reply(player=request.user, dispute_id=dispute_id, text=form.cleaned_data["text"])
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    if not request.htmx:
+        mark_read(request.user, url=dispute.get_absolute_url())
+    return _page(request, dispute, form)
+
+
+def _page(request: PlayerRequest, dispute: Dispute, form: ReplyForm) -> HttpResponse:
+    context = {"dispute": dispute, "other": dispute.other(request.user), "form": form}
+    if dispute.is_open:
+        with suppress(Refused):  # overtaken, as by a ruling on another dispute
+            context["effect"] = remedies.effect_of(dispute, remedies.asked_in(dispute))
+    return render(request, "disputes/detail.html", context)
+
+
+@login_required
+@shows_a_form
+def concede(request: PlayerRequest, dispute_id: int) -> HttpResponse:
+    dispute = _own(request, dispute_id)
+    if request.method == "POST" and dispute.status != Dispute.Status.CONCEDED:
+        try:
+            services.concede(player=request.user, dispute_id=dispute_id, stamp=request.POST.get("stamp", ""))
+        except services.OutOfDate as refusal:
+            messages.error(request, str(refusal))
+            return redirect("dispute_concede", dispute_id)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+    elif dispute.is_open and request.user == dispute.against:
+        effect = remedies.effect_of(dispute, remedies.asked_in(dispute))
+        return render(request, "disputes/concede.html", {"dispute": dispute, "effect": effect})
+    return redirect(dispute)
+
+
+@login_required
+@require_POST
+def withdraw(request: PlayerRequest, dispute_id: int) -> HttpResponse:
+    dispute = _own(request, dispute_id)
+    if dispute.status != Dispute.Status.WITHDRAWN:
+        services.withdraw(player=request.user, dispute_id=dispute_id)
+    return redirect(dispute)

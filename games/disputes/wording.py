@@ -1,0 +1,49 @@
+"""Disputes in words. Made when shown, so that they always carry a player's present name."""
+
+from accounts.models import User
+from games.disputes.models import Dispute, Remedy, Ruling
+from games.disputes.remedies import Effect
+from games.rules import VARIANTS
+from ledger.models import Score, Series
+from ledger.money import format_money
+
+
+def subject_of(dispute: Dispute) -> str:
+    if dispute.payment:
+        return f"a payment of {format_money(dispute.payment.cents)}"
+    assert dispute.series
+    series = f"{VARIANTS[dispute.series.variant].title} series {dispute.series_id}"
+    return f"game {dispute.game.number} of {series}" if dispute.game else series
+
+
+def result_of(score: Score | Dispute | Ruling | Effect, series: Series) -> str:
+    if score.loser is None:
+        return "no result"
+    return f"{score.loser} lost" + ("" if series.deals else f" by {score.points} points")
+
+
+def remedy_of(what: Dispute | Ruling | Effect) -> str:
+    """As an order: "Void game 2"."""
+    if what.game is None:
+        return Remedy(what.remedy).label
+    if what.remedy == Remedy.VOID_GAME:
+        return f"Void game {what.game.number}"
+    return f"Correct game {what.game.number}: {result_of(what, what.game.series)}"
+
+
+def balance_of(cents: int, dispute: Dispute, reader: User | None = None) -> str:
+    """`cents` is what the other player owes the one who raised the dispute."""
+    creditor, debtor = dispute.players if cents > 0 else dispute.players[::-1]
+    amount = format_money(abs(cents))
+    if not cents:
+        return "Nobody owes anything"
+    if debtor == reader:
+        return f"You owe {creditor} {amount}"
+    return f"{debtor} owes {'you' if creditor == reader else creditor} {amount}"
+
+
+def outcome_for(player: User, ruling: Ruling) -> str:
+    balance = f"{balance_of(ruling.balance_after, ruling.dispute, player)} now"
+    if ruling.balance_after == ruling.balance_before:
+        balance = "Your balance is unchanged"
+    return f"Outcome: {remedy_of(ruling)}. {balance}."
