@@ -92,7 +92,7 @@ class Round:
         return Lessons(*map(np.concatenate, zip(*self.readings, strict=True)))
 
     def judge_lessons(self) -> Lessons:
-        """λ-returns, worked back from each result. A move made to explore is not held against earlier ones."""
+        """λ-returns, worked back from each result. An exploring move is not held against earlier ones."""
         future = self.net_points.copy()
         inputs, targets, outputs = [], [], []
         for turn in reversed(self.thoughts):

@@ -1,31 +1,33 @@
-"""Trains the Deal Rummy opponent reader: python -m training.rummy (a few minutes on one core)."""
+"""Trains the Deal Rummy opponent reader: python -m training.rummy (about six minutes on one core)."""
 
 from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 from tqdm import trange
 
 from games.bots.rummy.plans import INDEX, Hand, distance
-from games.bots.rummy.reader import FARTHEST, WEIGHTS, Floats, Read, activations, by_card, features
+from games.bots.rummy.reader import FARTHEST, WEIGHTS, Floats, Read, by_card, features, predict, sigmoid
 from games.bots.rummy.simple import medium
 from games.rules import deal, play, view_of
 from games.rules.cards import PACK
 from games.rules.engine import Phase
 from games.rules.rummy import RUMMY
+from training.learner import Learner
 from training.rummy_sparring import beginner, careful
 
 SEED = 1
-GAMES = 5000
+GAMES = 7000
 PLAYERS = (medium, medium, medium, careful, careful, beginner)
 HIDDEN = (64, 32)
-STEPS, BATCH, LEARNING_RATE = 25_000, 1024, 0.004
+STEPS, BATCH, LEARNING_RATE = 60_000, 1024, 0.004
 TURNS_KEPT = 40  # of each game, so that the rare long ones do not crowd out the rest
 
 
-def examples(rng: Random) -> Iterator[tuple[Floats, Floats, Floats]]:
-    """Before each discard of one game: the features, the truth about the opponent, and each truth's weight."""
+def examples(rng: Random) -> Iterator[tuple[NDArray[np.float16], ...]]:
+    """Before each discard of one game: the features, the truths about the opponent, and their weights."""
     state, players = deal(RUMMY, rng.randbytes(32)), rng.choices(PLAYERS, k=2)
     seen = []
     while (seat := state.to_move) is not None and len(state.turns) <= TURNS_KEPT:
@@ -52,30 +54,17 @@ def examples(rng: Random) -> Iterator[tuple[Floats, Floats, Floats]]:
             np.full(52, far / FARTHEST),
         ]
         weight = [unseen, unseen * bool(later), *np.ones((3, len(PACK)))]
-        yield features(view).astype(np.float16), np.float16(truth).T, np.float16(weight).T
+        yield features(view).astype(np.float16), np.array(truth, np.float16).T, np.array(weight, np.float16).T
 
 
 def fit(rows: Floats, truth: Floats, weight: Floats) -> list[Floats]:
-    """Adam on the weighted cross-entropy, with a rate that falls to nothing."""
     rng = np.random.default_rng(SEED)
-    widths = (rows.shape[1], *HIDDEN, len(Read._fields))
-    layers = [
-        rng.normal(0, inputs**-0.5, (inputs + 1, outputs)).astype(np.float32)
-        for inputs, outputs in zip(widths, widths[1:], strict=False)
-    ]
-    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    learner = Learner([rows.shape[1], *HIDDEN, len(Read._fields)], sigmoid, rng)
     for step in trange(STEPS, desc="Fitting", disable=None):
         batch = rng.integers(len(rows), size=BATCH)
-        *inputs, guess = activations(layers, rows[batch].astype(np.float32))
-        error = (guess - truth[batch]) * weight[batch] / BATCH
-        rate = LEARNING_RATE * min(step / 500, 1 - step / STEPS)
-        for layer, fed, mean, square in reversed([*zip(layers, inputs, means, squares, strict=True)]):
-            slope = np.vstack([fed.T @ error, error.sum(axis=0)])
-            error = error @ layer[:-1].T * (fed > 0)
-            mean += 0.1 * (slope - mean)
-            square += 0.002 * (slope**2 - square)
-            layer -= rate * mean / (np.sqrt(square) + 1e-8)
-    return layers
+        inputs, targets, weights = (column[batch].astype(np.float32) for column in (rows, truth, weight))
+        learner.step(inputs, targets, weights, LEARNING_RATE * (1 - step / STEPS))
+    return learner.network.layers
 
 
 def main() -> None:
@@ -86,7 +75,7 @@ def main() -> None:
     layers = fit(*(column[:cut] for column in columns))
     np.savez(WEIGHTS, *layers)
     rows, truth, weight = (column[cut:].astype(np.float32) for column in columns)
-    errors = (activations(layers, rows)[-1] - truth, truth - np.average(truth, axis=0, weights=weight))
+    errors = (predict(layers, rows) - truth, truth - np.average(truth, axis=0, weights=weight))
     left, total = ((error**2 * weight).sum(axis=0) for error in errors)
     for name, share in zip(Read._fields, 1 - left / total, strict=True):
         print(f"{name}: explains {share:.1%} of the variance in held-out games")

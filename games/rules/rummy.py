@@ -12,16 +12,9 @@ HAND_SIZE = 13
 _MORE_MELDS = ("one more meld", "two more melds", "three more melds")
 # Two cards that one more would make a meld: neighbours in a suit, then pairs, then a gap of one.
 _NEAR_MELDS = {
-    frozenset(pair): closeness
-    for closeness, pairs in enumerate(
-        (
-            [run[::2] for run in RUNS if len(run) == 3],
-            [pair for cards in SETS for pair in combinations(cards, 2)],
-            [run[low : low + 2] for run in RUNS for low in (0, 1)],
-        ),
-        start=1,
-    )
-    for pair in pairs
+    **{frozenset(run[::2]): 1 for run in RUNS if len(run) == 3},
+    **{frozenset(pair): 2 for cards in SETS for pair in combinations(cards, 2)},
+    **{frozenset(run[low : low + 2]): 3 for run in RUNS for low in (0, 1)},
 }
 
 

@@ -37,9 +37,8 @@ class Shape(NamedTuple):
 
 Shapes = tuple[Shape, ...]
 _JOKER_SET = Shape((None, None, None), is_run=False)
-# What a declaration needs besides four melds, as bits.
-_A_RUN, _SECOND_RUN, _PURE_RUN, _LONG_RUN = 1, 2, 4, 8
-_EVERYTHING = 15
+# A meld's merits, and what a hand still needs, as bits.
+_PURE_RUN, _LONG_RUN = 1, 2
 
 
 def _all_shapes() -> Iterator[Shape]:
@@ -57,23 +56,15 @@ def _shapes_by_first_card() -> dict[Card, list[tuple[int, Cards, int, int, Shape
     for shape in _all_shapes():
         cards, jokers = by_rank(shape.naturals), shape.places.count(None)
         bits = sum(map(_BIT.__getitem__, cards))
-        merits = shape.is_run * (_A_RUN | _PURE_RUN * (not jokers) | _LONG_RUN * (len(shape.places) == 4))
+        merits = shape.is_run * (_PURE_RUN * (not jokers) | _LONG_RUN * (len(shape.places) == 4))
         found[cards[0]].setdefault((bits, jokers), (bits, cards, jokers, merits, shape))
     return {card: list(shapes.values()) for card, shapes in found.items()}
 
 
 _SHAPES = _shapes_by_first_card()
-# By what is still needed, then by a meld's merits: what is needed after it.
-_NEEDED_AFTER = [
-    [needed & ~(merits | _SECOND_RUN * (merits & ~needed & _A_RUN)) for merits in range(16)]
-    for needed in range(16)
-]
 # Grouping an unfinished hand: a pure run outweighs a meld, and a joker is spent only for a gain.
 _MELD_WORTH, _CARD_WORTH, _JOKER_COST = 100, 2, 5
-_SHORTFALL = [
-    150 * bool(needed & _PURE_RUN) + 60 * bool(needed & _LONG_RUN) + 40 * bool(needed & _SECOND_RUN)
-    for needed in range(16)
-]
+_SHORTFALL = {0: 0, _PURE_RUN: 150, _LONG_RUN: 60, _PURE_RUN | _LONG_RUN: 210}
 
 
 class Solver:
@@ -139,19 +130,19 @@ class Solver:
                 return cards // (2 * _JOKER) * (_MELD_WORTH - _JOKER_COST) - _SHORTFALL[needed], ()
             shift = (left & -left).bit_length() & ~3
             cards = cards >> shift << shift
-            if found := known.get(key := cards << 4 | needed):
+            if found := known.get(key := cards << 2 | needed):
                 return found
             best, melds = group(cards & ~(15 << shift), needed)
             for code, merits, worth, shape in choices[shift >> 2]:
                 # A joker is not spent on a second run of 4: a declaration has only one.
-                if not (cards - code) & _BORROWS and (needed & _LONG_RUN or merits != _A_RUN | _LONG_RUN):
-                    more, rest = group(cards - code, _NEEDED_AFTER[needed][merits])
+                if not (cards - code) & _BORROWS and (needed & _LONG_RUN or merits != _LONG_RUN):
+                    more, rest = group(cards - code, needed & ~merits)
                     if worth + more > best:
                         best, melds = worth + more, (shape, *rest)
             known[key] = best, melds
             return best, melds
 
-        melds = group(self._hand, _EVERYTHING)[1]
+        melds = group(self._hand, _PURE_RUN | _LONG_RUN)[1]
         loose = without(self._naturals, *(card for meld in melds for card in meld.naturals))
         spare = self._jokers - sum(meld.places.count(None) for meld in melds)
         # Any two jokers make a set with any card, so the search need not try each one.

@@ -104,7 +104,7 @@ def clues(hands: Floats, memory: Memory) -> Floats:
 
 
 def squash(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
+    return (1 + np.tanh(logits / 2)) / 2
 
 
 def _clock(memory: Memory) -> Floats:

@@ -28,11 +28,11 @@ from games.rules.cards import SUITS, Card
 Events = NDArray[np.uint64]
 Floats = NDArray[np.float64]
 
-FUTURES = 2048
-MAX_PLANS = 2000
+FUTURES = 4096
+MAX_PLANS = 3000
 SLACK = 1
 # A further plan counts for less: a real player cannot see which cards to keep for it.
-FURTHER_PLANS_WEIGHT = 0.7
+FURTHER_PLANS_WEIGHT = 0.4
 _ALWAYS = ~np.uint64(0)
 _WORDS = FUTURES // 64
 
@@ -51,10 +51,10 @@ class Outlook(NamedTuple):
     turns_left: float  # the mean before the opponent declares
 
 
-def _arrivals(outlook: Outlook, draws_now: int) -> Events:
+def _arrivals(outlook: Outlook, after_drawing: bool) -> Events:
     turns = np.rint(_TIME_LEFT * outlook.turns_left).astype(np.float32)
     within = outlook.per_turn.astype(np.float32)[..., None] * turns
-    if draws_now:
+    if after_drawing:
         within += outlook.per_draw.astype(np.float32)[..., None]
     return np.packbits(within > _LUCK, axis=2).view(np.uint64)
 
@@ -64,18 +64,18 @@ class Futures:
 
     def __init__(self, hand: Hand, joker_rank: str, outlook: Outlook, *, drawing: bool) -> None:
         self._hand = hand
-        copies = np.concatenate([_arrivals(outlook, draws) for draws in range(1 + drawing)], axis=2)
+        copies = np.concatenate([_arrivals(outlook, drawn) for drawn in sorted({False, drawing})], axis=2)
         wild = [INDEX[joker_rank + suit] for suit in SUITS]
         self._jokers = self._joker_counts(copies[:, wild].reshape(8, -1))
         copies[:, wild] = 0
         pieces, roles, self._filled = self._pieces(copies[0] | copies[1], copies[0] & copies[1])
         plans = hand.plans(pieces, roles, SLACK)
         self._nearest = int(plans.missing.min())
-        rows = self._likeliest(plans)
+        rows = self._likeliest(plans, pieces)
         rows = rows[np.lexsort((plans.spare[rows], plans.missing[rows]))]
         starts = run_starts(plans.missing[rows], plans.spare[rows])
         self._spare, self._missing = plans.spare[rows[starts]], plans.missing[rows[starts]]
-        self._finished = _any_of_each(self._finishes(plans, rows), starts)
+        self._finished = np.bitwise_or.reduceat(self._finishes(plans, rows), starts)
 
     def without(self, card: Card, *, after_drawing: bool = False) -> float:
         """The chance of finishing the other 13 cards."""
@@ -112,6 +112,7 @@ class Futures:
         )
         patient = np.flatnonzero(claims)
         rows = np.concatenate([np.arange(len(size)), patient])
+        # Each hole's row among the arrivals, of which there are three tables: once, elsewhere and twice.
         sources = HOLES[hand.cuts[rows]]
         sources[: len(size)][size < 2] += NO_CARD + 1
         sources[len(size) :] += 2 * (NO_CARD + 1) * (claims[patient, None] >> sources[len(size) :] & 1)
@@ -129,23 +130,20 @@ class Futures:
         filled[sets, 2] = (a | b | c)[sets]
 
         starts = run_starts(hand.roles[rows], hand.codes[rows], claims)
-        filled = _any_of_each(filled, starts)
+        filled = np.bitwise_or.reduceat(filled, starts)
         rows, claims = rows[starts], claims[starts]
         roles = hand.roles[rows]
-        # A variant that waits for a second copy is worth its time only where a joker can stand in.
-        count = np.bitwise_count(filled[:, 0]).sum(axis=1)
-        self._ease = (count + 0.5) / (64 * once.shape[1])
-        alive = np.flatnonzero((roles >= LONG) | (count > 0) | (size[rows] == 0))
-        self._ease = self._ease[alive]
+        # A pure run whose holes are all gone would pass for a near plan and hide the live ones.
+        alive = np.flatnonzero((roles >= LONG) | filled[:, 0].any(axis=1) | (size[rows] == 0))
         pieces = Parts(hand.codes[rows], size[rows], hand.joker_room[rows], claims)
-        self._room = pieces.joker_room[alive]
         return pieces.at(alive), roles[alive], filled[alive]
 
-    def _likeliest(self, plans: Plans) -> Ints:
+    def _likeliest(self, plans: Plans, pieces: Parts) -> Ints:
         if len(plans.missing) <= MAX_PLANS:
             return np.arange(len(plans.missing))
         # A rough chance: pieces fill independently, and one with room for a joker has a little help.
-        ease = np.log(self._ease + (self._room > 0) * (0.02 + 0.03 * self._hand.jokers))
+        unaided = (np.bitwise_count(self._filled[:, 0]).mean(axis=1) + 0.01) / 64
+        ease = np.log(unaided + (pieces.joker_room > 0) * (0.02 + 0.03 * self._hand.jokers))
         rough = ease[plans.pure] + ease[plans.run] + ease[plans.first] + ease[plans.second]
         return np.argpartition(0.5 * plans.missing - rough, MAX_PLANS)[:MAX_PLANS]
 
@@ -164,8 +162,3 @@ class Futures:
             finished |= filled[plans.run[rows], in_run] & rests[rest]
         finished &= filled[plans.pure[rows], 0]
         return finished
-
-
-def _any_of_each(events: Events, starts: Ints) -> Events:
-    """The union of each run of rows."""
-    return np.bitwise_or.reduceat(events, starts, axis=0)

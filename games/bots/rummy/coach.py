@@ -75,10 +75,11 @@ def _why_discard(view: SeatView, card: Card, ranked: list[Option]) -> str:
     kept = without(view.hand, card)
     away = distance(kept, view.joker_rank)
     if away > distance(view.hand, view.joker_rank):
-        return f"Throw {label(card)}: it is a step back, but the quickest way to finish is a long shot."
-    helpers = _helpers(view, kept)
-    outlook = f", and {helpers} unseen {'card helps' if helpers == 1 else 'cards help'}" if helpers else ""
-    return f"Throw {label(card)}: you stay {_cards(away)} from declaring{outlook}{', jokers aside' * bool(helpers)}."
+        return f"Throw {label(card)}: it is a step back, but what you keep is likelier to come good."
+    stay = f"Throw {label(card)}: you stay {_cards(away)} from declaring"
+    if helpers := _helpers(view, kept):
+        return f"{stay}, and {_cards(helpers)} still out there would help, jokers aside."
+    return f"{stay}."
 
 
 def _why_not(view: SeatView, best: Option, chosen: Option) -> str:
@@ -93,7 +94,7 @@ def _why_not(view: SeatView, best: Option, chosen: Option) -> str:
         return f"Your opponent was more likely to want {worse} than {better}."
     more, fewer = (_helpers(view, hand) for hand in hands)
     if near == far and more > fewer:
-        return f"Throwing {better} leaves {_cards(more)} that would help; throwing {worse} leaves {fewer}."
+        return f"Throwing {better} leaves {_cards(more)} unseen that would help; {worse} leaves {fewer}."
     if chosen.own_chance >= best.own_chance:
         return f"{better} was a safer card to throw than {worse}."
     return f"Keeping {worse} and throwing {better} leaves likelier ways to finish."

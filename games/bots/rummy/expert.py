@@ -14,11 +14,10 @@ from games.rules.cards import Card
 from games.rules.engine import Phase
 from games.rules.moves import DRAW_STOCK, TAKE_PILE, Action
 
-TURNS_BASE, TURNS_PER_CARD = 2.0, 1.0  # the turns that the opponent leaves, by how many cards they miss
+EXTRA_TURNS = 1.5  # the opponent is expected to need one turn for each missing card, and these
 STOCK_SHARE = 0.8  # of turns, the rest being draws from the pile
-PILE_SHARE = 0.9  # of useful discards, as only one card can be taken in a turn
-FEEDING_COST = 0.2  # the share of the chance lost by a discard that brings the opponent closer
-TAKE_MARGIN = 0.0
+PILE_SHARE = 0.55  # a card on the pile counts for less, as taking it costs a draw
+FEEDING_COST = 0.27  # the share of the chance lost by a discard that brings the opponent closer
 LOW_STOCK = 8
 _HOPE = 0.01  # keeps a hopeless hand defending
 
@@ -38,7 +37,7 @@ def _outlook(view: SeatView, read: Read) -> Outlook:
     in_stock = copies * (1 - read.holds)
     per_draw = in_stock / in_stock.sum()
     per_turn = STOCK_SHARE * per_draw + PILE_SHARE * copies * read.throws
-    return Outlook(per_turn, per_draw, TURNS_BASE + TURNS_PER_CARD * FARTHEST * float(read.distance.mean()))
+    return Outlook(per_turn, per_draw, EXTRA_TURNS + FARTHEST * float(read.distance.mean()))
 
 
 def _safety(read: Read) -> list[float]:
@@ -64,7 +63,7 @@ def options(view: SeatView) -> list[Option]:
         take = max((option for option in found if option.move.card != top[0]), key=_worth)
         # The discard after a draw from the stock is not known yet, and is taken to be just as safe.
         chance = 0.0 if top[0][0] == view.joker_rank else futures.without(top[0], after_drawing=True)
-        worth = take.worth * (chance + _HOPE) / (take.own_chance + _HOPE) * (1 + TAKE_MARGIN)
+        worth = take.worth * (chance + _HOPE) / (take.own_chance + _HOPE)
         found = [Option(DRAW_STOCK, worth, chance, take.danger), take._replace(move=TAKE_PILE)]
     return sorted(found, key=_worth, reverse=True)
 

@@ -54,7 +54,7 @@ class Parts(NamedTuple):
     claims: Ints  # holes that no other piece of the plan may count on, as bits
 
     def at(self, rows: Ints) -> Self:
-        return self._make(column[rows] for column in self)
+        return type(self)(*(column[rows] for column in self))
 
 
 @dataclass(frozen=True, slots=True)

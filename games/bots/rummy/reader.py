@@ -5,6 +5,7 @@ The network looks at one card at a time, through the cards that could share a me
 
 from collections import Counter
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from games.bots.rummy.plans import INDEX
 from games.rules import SeatView
-from games.rules.cards import LADDER, PACK, Card
+from games.rules.cards import LADDER, PACK, RANKS, SUITS, Card
 
 Floats = NDArray[np.float32]
 WEIGHTS = Path(__file__).with_name("reader.npz")
@@ -33,7 +34,7 @@ class Read(NamedTuple):
 def _neighbourhoods() -> Floats:
     """By card and relation, the related cards: seven steps along its suit, its rank, the ranks beside it."""
     related = np.zeros((len(PACK), 9, len(PACK)), np.float32)
-    for (rank, suit), index in ((tuple(card), index) for card, index in INDEX.items()):
+    for index, (rank, suit) in enumerate(product(RANKS, SUITS)):
         for place in (place for place, step in enumerate(LADDER) if step == rank):
             for other in range(max(0, place - 3), min(len(LADDER), place + 4)):
                 related[index, 3 + other - place, INDEX[LADDER[other] + suit]] = 1
@@ -79,12 +80,15 @@ def features(view: SeatView) -> Floats:
     return np.hstack([local, np.tile(np.array(overall, np.float32), (len(PACK), 1))])
 
 
-def activations(layers: list[Floats], rows: Floats) -> list[Floats]:
-    """The input and each layer's output. A layer's last row is its bias."""
-    outputs = [rows]
+def sigmoid(logits: Floats) -> Floats:
+    return (1 + np.tanh(logits / 2)) / 2
+
+
+def predict(layers: list[Floats], rows: Floats) -> Floats:
+    """A layer's last row is its bias."""
     for layer in layers[:-1]:
-        outputs.append(np.maximum(outputs[-1] @ layer[:-1] + layer[-1], 0))
-    return [*outputs, (1 + np.tanh((outputs[-1] @ layers[-1][:-1] + layers[-1][-1]) / 2)) / 2]
+        rows = np.maximum(rows @ layer[:-1] + layer[-1], 0)
+    return sigmoid(rows @ layers[-1][:-1] + layers[-1][-1])
 
 
 @cache
@@ -94,4 +98,4 @@ def _layers() -> list[Floats]:
 
 
 def read_opponent(view: SeatView) -> Read:
-    return Read._make(activations(_layers(), features(view))[-1].T)
+    return Read._make(predict(_layers(), features(view)).T)

@@ -8,7 +8,7 @@ from games.rules.cards import Cards
 from games.rules.engine import Phase
 from games.rules.moves import DRAW_STOCK, TAKE_PILE, Action
 
-_EASY_OVERLOOKS, _EASY_SLIPS = 0.3, 0.3
+_EASY_OVERLOOKS, _EASY_SLIPS = 0.25, 0.25
 
 
 def declaration(view: SeatView) -> Move | None:

@@ -176,9 +176,9 @@ def test_expert_counts_cards():
 
 def test_expert_does_not_feed_what_the_opponent_collects():
     view = view_with(f"{MELDED} 7d 8d Qh 3c")
-    for taken, thrown in ((("Qs", "Qd"), "3c"), (("3s", "3d"), "Qh")):
-        turns = [turn for card in taken for turn in (Turn(None, card), Turn(card, "8c"))]
-        seen = replace(view, turns=(*turns, Turn(None, None)), opponent_known=taken, pile=("Tc", "8c", "8c"))
+    for taken, thrown in (("Jh", "3c"), ("4c", "Qh")):
+        turns = (Turn(None, taken), Turn(taken, "Kd"), Turn(None, None))
+        seen = replace(view, turns=turns, opponent_known=(taken,), pile=("Tc", "Kd"))
         assert BOTS.hint(seen).move.card == thrown
 
 
