@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Rate(NamedTuple):
     what: str
-    count: int
+    most: int
     seconds: int
 
 

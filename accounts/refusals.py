@@ -32,7 +32,7 @@ class TooFast(Refused):
 
     def __init__(self, rate: Rate, retry_after: int) -> None:
         super().__init__(
-            f"Too fast: the limit is {rate.count:,} {rate.what} in {rate.seconds:,} seconds. "
+            f"Too fast: the limit is {rate.most:,} {rate.what} in {rate.seconds:,} seconds. "
             f"Try again in {retry_after:,} s."
         )
         self.retry_after = retry_after
@@ -55,5 +55,5 @@ def throttle(rate: Rate, player_id: int) -> None:
             used = cache.incr(key)
         except ValueError:
             used = 1 if cache.add(key, 1, rate.seconds + 1) else cache.incr(key)
-        if used > rate.count:
+        if used > rate.most:
             raise TooFast(rate, rate.seconds - elapsed)

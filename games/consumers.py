@@ -76,7 +76,7 @@ class PlayerConsumer(AsyncWebsocketConsumer):
             await self.close(TOO_LARGE, f"The limit is {limits.FRAME_BYTES} bytes a message.")
         elif self._is_flooding():
             await self.close(
-                TOO_MANY, f"The limit is {limits.FRAMES.count} messages in {limits.FRAMES.seconds} s."
+                TOO_MANY, f"The limit is {limits.FRAMES.most} messages in {limits.FRAMES.seconds} s."
             )
         elif (reply := await in_worker(self._respond, text_data or "")) is None:
             await self.close(LOGGED_OUT)
@@ -89,7 +89,7 @@ class PlayerConsumer(AsyncWebsocketConsumer):
         if (now := time.monotonic()) > self.window_ends:
             self.window_ends, self.frames_in_window = now + limits.FRAMES.seconds, 0
         self.frames_in_window += 1
-        return self.frames_in_window > limits.FRAMES.count
+        return self.frames_in_window > limits.FRAMES.most
 
     def _respond(self, text: str) -> str | None:
         return protocol.respond(self.login.player_id, text) if self.login and self._check_login() else None

@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("ledger.urls")),
     path("", include("accounts.urls")),
+    path("api/v1/", include("games.api.urls")),
     path("admin/", admin.site.urls),
     path("healthz", views.health, name="health"),
     path("manifest.webmanifest", installable.manifest, name="manifest"),

@@ -40,7 +40,7 @@ class Download(StreamingHttpResponse):
     async def __aiter__(self) -> AsyncIterator[bytes]:
         # Under ASGI, Django would gather a plain iterator into a list before sending any of it.
         chunks = iter(self)
-        while chunk := await sync_to_async(next)(chunks, b""):
+        while chunk := await sync_to_async(lambda: next(chunks, b""))():
             yield chunk
 
 

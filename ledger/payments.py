@@ -32,7 +32,7 @@ def record(
     request_key: UUID,
     last_seen: int | None = None,
 ) -> Payment:
-    """Counts at once if `player` received it. `last_seen` is the newest payment's id when the form was drawn."""
+    """Counts at once if `player` received it. `last_seen` is the newest payment that the form knew of."""
     throttle(limits.PAYMENTS, player.pk)
     payment = _draft(player, other, player_paid, cents, note, request_key)
     with transaction.atomic():
@@ -116,7 +116,7 @@ def tidy_note(note: str) -> str:
 
 def _draft(player: User, other: User, player_paid: bool, cents: int, note: str, key: UUID) -> Payment:
     if not have_played(player, other):
-        raise Http404
+        raise Refused(f"You have not played {other}, so you share no books.")
     if other.is_computer:
         raise Refused("The computer never plays for money.")
     payer, receiver = (player, other) if player_paid else (other, player)

@@ -1,0 +1,1 @@
+"""The JSON API: the same services and seat views as the pages, for programs."""

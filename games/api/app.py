@@ -1,0 +1,51 @@
+import json
+from functools import cache
+from typing import Any
+
+from django.http import Http404, HttpRequest
+from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+from ninja.operation import Operation
+from ninja.parser import Parser
+from pydantic_core import from_json
+
+from games.api import books, errors, play, series
+from games.api.auth import Token
+
+
+class StrictParser(Parser):
+    """Unlike `json`, refuses NaN, half a surrogate pair and deep nesting."""
+
+    def parse_body(self, request: HttpRequest) -> Any:
+        return from_json(request.body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+
+
+class Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        return operation.view_func.__name__
+
+
+api = Api(
+    title="Gin Ricky API",
+    version="1",
+    description="Play Gin Ricky and Deal Rummy, and keep your books, from a program.",
+    urls_namespace="api",
+    openapi_url=None,  # urls.py serves the schema and its page
+    auth=Token(),
+    parser=StrictParser(),
+)
+for _router in (series.router, play.router, books.router):
+    api.add_router("", _router)
+for _kind in (Exception, Http404, HttpError, ValidationError):
+    api.add_exception_handler(_kind, errors.explain)
+
+
+@cache
+def schema() -> dict[str, Any]:
+    """The OpenAPI document, with what each error means here in place of its HTTP name."""
+    document = json.loads(json.dumps(api.get_openapi_schema()))
+    for path in document["paths"].values():
+        for operation in path.values():
+            for status, response in operation["responses"].items():
+                response["description"] = errors.MEANINGS.get(int(status), response["description"])
+    return document

@@ -1,0 +1,218 @@
+"""What programs get. A game is built field by field from a seat's Table, which holds no unseen card."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from games.rules.engine import Ending, Phase
+from games.tables import Table
+from ledger.models import Payment, Series
+
+
+class Me(BaseModel):
+    name: str = Field(description="Your name, as it appears in `totals` and `winner`.")
+    currency: str = Field(description="The ISO code of the site's one currency.")
+
+
+class SeriesView(BaseModel):
+    id: int
+    variant: str = Field(description="`ricky` or `rummy`.")
+    point_stop: int | None = Field(description="Null in Deal Rummy.")
+    deals: int | None = Field(description="Null in Gin Ricky.")
+    concurrent_games: int
+    cents_per_point: int
+    turn_seconds: int | None = Field(description="Null for no time limit.")
+    status: Series.Status
+    challenger: str
+    opponent: str | None = Field(description="Who was challenged; null while a link waits to be opened.")
+    totals: dict[str, int] = Field(description="Points by name. Lower is better.")
+    winner: str | None = Field(description="Null until the end, and after a tie.")
+    games: list[int] = Field(description="Every game's id, in dealing order.")
+    open_games: list[int]
+    stop_offered_by: str | None = Field(description="Who is waiting for an answer to an offer to stop.")
+    stop: Series.Stop | None = Field(description="Why dealing stopped early, if it did.")
+    rematch_of: int | None
+    created_at: datetime
+    ended_at: datetime | None
+
+    @classmethod
+    def of(cls, series: Series, games: Sequence[tuple[int, bool]]) -> Self:
+        """`games` holds each game's id, and whether it is open."""
+        players = [player for player in (series.challenger, series.opponent) if player]
+        names: dict[int | None, str] = {player.pk: player.username for player in players}
+        return cls(
+            id=series.pk,
+            variant=series.variant,
+            point_stop=series.point_stop,
+            deals=series.deals,
+            concurrent_games=series.concurrent_games,
+            cents_per_point=series.cents_per_point,
+            turn_seconds=series.turn_seconds,
+            status=Series.Status(series.status),
+            challenger=series.challenger.username,
+            opponent=names.get(series.opponent_id),
+            totals={player.username: series.total_of(player) for player in players},
+            winner=names.get(series.winner_id),
+            games=[game_id for game_id, _ in games],
+            open_games=[game_id for game_id, is_open in games if is_open],
+            stop_offered_by=names.get(series.stop_offered_by_id),
+            stop=Series.Stop(series.stop) if series.stop else None,
+            rematch_of=series.rematch_of_id,
+            created_at=series.created_at,
+            ended_at=series.ended_at,
+        )
+
+
+class Outcome(BaseModel):
+    ending: Ending
+    winner: str | None = Field(description="Null if the game was drawn or called off.")
+    points: int = Field(description="What the loser scored at the table.")
+    corrected: bool = Field(description="Whether a ruling has since changed that; the totals follow it.")
+    opponent_hand: list[str]
+
+
+class Turn(BaseModel):
+    took: str | None = Field(description="The card taken from the pile; null for a draw from the stock.")
+    threw: str | None = Field(description="Null until the discard.")
+
+
+class GameView(BaseModel):
+    id: int
+    series: int
+    number: int = Field(description="Its place in the series, from 1.")
+    variant: str = Field(description="`ricky` or `rummy`.")
+    version: int = Field(description="How many moves have been made. Send it with yours.")
+    status: Literal["open", "over"]
+    seat: int = Field(description="0 if you started, otherwise 1.")
+    opponent: str
+    your_turn: bool
+    phase: Phase
+    deadline: datetime | None = Field(description="After this, the waiting player may claim the game.")
+    hand: list[str] = Field(description="Cards such as `Ts` and `Ah`. A card just drawn comes last.")
+    melds: list[list[str]] = Field(description="Your hand's melds, as the table shows them.")
+    outs: list[str] = Field(description="After a draw: the cards that you can go out by throwing.")
+    pile: list[str] = Field(description="Top card last.")
+    stock: int = Field(description="How many cards it holds.")
+    opponent_size: int = Field(description="How many cards they hold.")
+    opponent_known: list[str] = Field(description="Cards that they took from the pile and still hold.")
+    joker: str | None = Field(description="Deal Rummy: every card of this card's rank is a joker.")
+    turns: list[Turn] = Field(description="Every turn so far. Seat 0 played the first.")
+    commitment: str = Field(description="SHA-256 of the game's secret, in hex.")
+    outcome: Outcome | None = Field(description="Null while the game is open.")
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        view = table.view
+        return cls(
+            id=table.game_id,
+            series=table.series.pk,
+            number=table.number,
+            variant=view.variant.key,
+            version=table.version,
+            status="over" if view.outcome else "open",
+            seat=view.seat,
+            opponent=table.opponent.username,
+            your_turn=view.your_turn,
+            phase=view.phase,
+            deadline=table.deadline,
+            hand=list(view.hand),
+            melds=[list(meld.cards) for meld in table.reading.melds],
+            outs=list(table.reading.outs) if view.drawn else [],
+            pile=list(view.pile),
+            stock=view.stock,
+            opponent_size=view.opponent_size,
+            opponent_known=list(view.opponent_known),
+            joker=view.joker,
+            turns=[Turn(took=took, threw=threw) for took, threw in view.turns],
+            commitment=table.commitment,
+            outcome=_outcome(table),
+        )
+
+
+def _outcome(table: Table) -> Outcome | None:
+    if not (outcome := table.view.outcome):
+        return None
+    winner = table.player if table.won else table.opponent
+    return Outcome(
+        ending=outcome.ending,
+        winner=None if outcome.winner is None else winner.username,
+        points=table.points,
+        corrected=table.correction is not None,
+        opponent_hand=list(table.view.opponent_hand or ()),
+    )
+
+
+class RecordedMove(BaseModel):
+    seat: int
+    move: str
+    at: datetime
+
+
+class Record(BaseModel):
+    """The file that the site offers to download, and that `ginricky verify` checks."""
+
+    model_config = ConfigDict(extra="allow")
+
+    format: int = Field(description="The version of this layout and of the shuffle.")
+    variant: str
+    series: int
+    number: int
+    secret: str = Field(description="In hex. The deal and each new stock follow from it.")
+    commitment: str
+    players: list[str] = Field(description="Names, starter first.")
+    moves: list[RecordedMove]
+    ending: Ending
+    winner: int | None = Field(description="A seat.")
+    points: list[int] = Field(description="By seat, as played.")
+
+
+class Balance(BaseModel):
+    opponent: str
+    cents: int = Field(description="Positive when they owe you.")
+
+
+class PaymentView(BaseModel):
+    id: int
+    payer: str
+    receiver: str
+    cents: int
+    note: str
+    status: Payment.Status = Field(description="Only a confirmed payment counts in the balance.")
+    recorded_by: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, payment: Payment) -> Self:
+        recorder = payment.payer if payment.recorded_by_id == payment.payer_id else payment.receiver
+        return cls(
+            id=payment.pk,
+            payer=payment.payer.username,
+            receiver=payment.receiver.username,
+            cents=payment.cents,
+            note=payment.note,
+            status=Payment.Status(payment.status),
+            recorded_by=recorder.username,
+            created_at=payment.created_at,
+        )
+
+
+class Page(BaseModel):
+    count: int = Field(description="How many there are in all, whatever `limit` and `offset`.")
+
+
+class SeriesPage(Page):
+    items: list[SeriesView]
+
+
+class GamePage(Page):
+    items: list[GameView]
+
+
+class BalancePage(Page):
+    items: list[Balance]
+
+
+class PaymentPage(Page):
+    items: list[PaymentView]
