@@ -1,16 +1,20 @@
 import asyncio
 import os
+import sys
 from typing import Any
 
 from channels.routing import ProtocolTypeRouter
 from django.core.asgi import get_asgi_application
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ginricky.settings")
-django_application = get_asgi_application()
+from ginricky.cli import one_line_errors
 
-from games.consumers import PlayerConsumer  # noqa: E402
-from ginricky import background  # noqa: E402
-from ginricky.assets import with_static_files  # noqa: E402
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ginricky.settings")
+with one_line_errors():
+    django_application = get_asgi_application()
+
+from games.consumers import PlayerConsumer
+from ginricky import background
+from ginricky.assets import with_static_files
 
 # More threads than this only fight over the GIL and SQLite's write lock.
 REQUESTS_IN_FLIGHT = 4
@@ -42,5 +46,12 @@ _router = ProtocolTypeRouter({"http": with_static_files(_in_turn), "websocket": 
 
 
 async def application(scope: dict, receive: Any, send: Any) -> None:
-    background.start()  # daphne has no lifespan event
+    background.start()  # for a server that has not started it already
     await _router(scope, receive, send)
+
+
+if daphne_command := sys.modules.get("daphne.cli"):
+    # `daphne ginricky.asgi:application` then migrates and keeps the limits, as `ginricky serve` does.
+    from ginricky.server import SiteServer
+
+    daphne_command.CommandLineInterface.server_class = SiteServer

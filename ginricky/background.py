@@ -36,7 +36,7 @@ def _repeat(step: Callable[[], float], wake: Event) -> None:
         try:
             wait = with_connection(step)
         except OUTAGES as error:
-            logger.warning("%s is waiting for the database: %s", step.__name__, type(error).__name__)
+            logger.warning("%s is waiting for the database: %s", step.__name__, error)
             wait = RETRY_SECONDS
         except Exception:
             logger.exception("%s failed", step.__name__)

@@ -3,6 +3,8 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
@@ -21,13 +23,19 @@ class Parser(argparse.ArgumentParser):
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ginricky.settings")
     name, *arguments = sys.argv[1:] or ["--help"]
-    try:
+    with one_line_errors():
         if name in ("-h", "--help"):
             print(_overview())
         elif name in COMMANDS:
             _run(name, arguments)
         else:
             _manage(name, arguments)
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    try:
+        yield
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
@@ -38,10 +46,12 @@ def main() -> None:
         from django.core.exceptions import ImproperlyConfigured
         from django.db import Error as DatabaseError
 
-        if not isinstance(error, ImproperlyConfigured | DatabaseError | OSError):
-            raise
-        source = "The database failed: " if isinstance(error, DatabaseError) else ""
-        sys.exit(source + " ".join(str(error).split()))
+        if isinstance(error, DatabaseError):
+            # Further lines may quote a row.
+            sys.exit("The database failed: " + " ".join(str(error).partition("\n")[0].split()))
+        if isinstance(error, ImproperlyConfigured | OSError):
+            sys.exit(" ".join(str(error).split()))
+        raise
 
 
 def _command(name: str) -> ModuleType:

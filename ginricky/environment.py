@@ -1,5 +1,6 @@
 """Reads and checks what a host puts in the environment."""
 
+import hashlib
 import os
 import secrets
 from pathlib import Path
@@ -7,7 +8,8 @@ from urllib.parse import SplitResult, urlsplit
 
 import environ
 from babel.numbers import get_currency_precision, is_currency
-from django.core.exceptions import ImproperlyConfigured
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.core.validators import validate_email
 from filelock import FileLock
 from platformdirs import user_data_path
 
@@ -54,6 +56,11 @@ def stored_secret_key(folder: Path) -> str:
     return path.read_text().strip()
 
 
+def site_mark(secret_key: str) -> str:
+    """The same for every process of one site, and safe to show."""
+    return hashlib.sha256(f"site mark {secret_key}".encode()).hexdigest()[:8]
+
+
 def public_url() -> SplitResult | None:
     """GINRICKY_URL as a browser would write its origin: lower case, with no default port."""
     if not (typed := text("GINRICKY_URL")):
@@ -80,18 +87,50 @@ def currency() -> str:
     return code
 
 
+def service_url(name: str, *schemes: str) -> str:
+    """The value is never quoted back: it may hold a password."""
+    if url := text(name):
+        if not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+            raise ImproperlyConfigured(f"{name} must start with {schemes[0]}://.")
+        try:
+            _ = urlsplit(url).port
+        except ValueError:
+            raise ImproperlyConfigured(
+                f"{name} has a bad host or port. In a password, write / as %2F, # as %23 and ? as %3F."
+            ) from None
+    return url
+
+
+def mail() -> dict:
+    url = service_url("EMAIL_URL", "smtp+tls", *environ.Env.EMAIL_SCHEMES)
+    return environ.Env.email_url_config(url) if url else {}
+
+
+def admins() -> list[tuple[str, str]]:
+    addresses = text("GINRICKY_ADMIN_EMAIL").replace(",", " ").replace(";", " ").split()
+    if addresses and not text("EMAIL_URL"):
+        raise ImproperlyConfigured("GINRICKY_ADMIN_EMAIL needs EMAIL_URL, to send its mail through.")
+    for address in addresses:
+        try:
+            validate_email(address)
+        except ValidationError:
+            raise ImproperlyConfigured(f"GINRICKY_ADMIN_EMAIL: {address!r} is not an address.") from None
+    return [("", address) for address in addresses]
+
+
 def database(folder: Path) -> dict:
-    if not (url := text("DATABASE_URL")):
-        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "ginricky.sqlite3"}
-    elif url.startswith(("postgres://", "postgresql://", "sqlite://")):
+    if url := service_url("DATABASE_URL", "postgresql", "postgres", "sqlite"):
         config = environ.Env.db_url_config(url)
     else:
-        raise ImproperlyConfigured("DATABASE_URL must start with postgresql://.")
+        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "ginricky.sqlite3"}
+    if config["NAME"] in ("", ":memory:"):
+        raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
     if "sqlite" in config["ENGINE"]:
         # IMMEDIATE takes the write lock up front, so writers queue instead of failing as "locked".
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
         return config | {"OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas}}
     # Under ASGI each request has its own thread, so kept connections would pile up: pool them.
-    pool = {"min_size": 2, "max_size": 12, "timeout": 5}
-    options = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
-    return config | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+    # Giving up early on a reconnection keeps the pool's back-off from outlasting an outage.
+    pool = {"min_size": 2, "max_size": 12, "timeout": 5, "reconnect_timeout": 1}
+    options = {"connect_timeout": 5, "tcp_user_timeout": 10_000, **config.get("OPTIONS", {}), "pool": pool}
+    return config | {"ENGINE": "ginricky.postgresql", "CONN_MAX_AGE": 0, "OPTIONS": options}

@@ -1,6 +1,9 @@
+import asyncio
 import time
+from uuid import uuid4
 
 from channels.layers import InMemoryChannelLayer
+from channels_redis.pubsub import RedisPubSubChannelLayer
 
 SWEEP_SECONDS = 30
 
@@ -14,3 +17,15 @@ class LocalChannelLayer(InMemoryChannelLayer):
         if (now := time.monotonic()) >= self._next_sweep:
             self._next_sweep = now + SWEEP_SECONDS
             super()._clean_expired()
+
+
+class SharedChannelLayer(RedisPubSubChannelLayer):
+    """Sockets are only ever reached through their groups, so their own channels stay out of Redis.
+
+    The stock layer subscribes to each, which crashes and leaks for every socket opened while Redis is down.
+    """
+
+    async def new_channel(self) -> str:
+        name = uuid4().hex
+        self.channels[name] = asyncio.Queue()
+        return name

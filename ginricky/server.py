@@ -1,37 +1,74 @@
 """Daphne, set up for this site."""
 
 import asyncio
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from daphne.endpoints import build_endpoint_description_strings
+from daphne import http_protocol
 from daphne.server import Server
+from django.core.cache import cache
 
 from accounts import limits
-from ginricky import asgi, background
+from accounts.refusals import cache_may_be_down
+from ginricky import background
+from ginricky.cli import one_line_errors
+from ginricky.logs import route_of
+from ginricky.oversize import LimitedRequest
+from ginricky.peers import among_peers
+from ginricky.startup import open_database
+
+BACKLOG = 1024  # after a restart every page reconnects at once
 
 
 class SiteServer(Server):
-    def __init__(self, host: str, port: int, on_listening: Callable[[], None]) -> None:
-        super().__init__(
-            asgi.application,
-            endpoints=build_endpoint_description_strings(host=host, port=port),
-            websocket_max_message_size=limits.FRAME_BYTES,
-            websocket_max_frame_size=limits.FRAME_BYTES,
-        )
+    """Takes daphne's own options, so that the `daphne` command can run it too."""
+
+    failure = ""
+
+    def __init__(self, *, on_listening: Callable[[], None] = lambda: None, **options: Any) -> None:
+        super().__init__(**options)
         self.on_listening = on_listening
-        self.failure = ""
+        self.websocket_max_message_size = self.websocket_max_frame_size = limits.FRAME_BYTES
+        self.ready_callable = lambda: asyncio.get_event_loop().call_soon(background.start)
+        self.endpoints: list[str] = [
+            f"{endpoint}:backlog={BACKLOG}" if endpoint.startswith("tcp:") else endpoint
+            for endpoint in self.endpoints
+        ]
+
+    def run(self) -> None:
+        http_protocol.WebRequest = LimitedRequest  # daphne has no option for it
+        _allow_many_sockets()
+        with one_line_errors(), among_peers():
+            open_database()
+            with cache_may_be_down():  # so that a wrong REDIS_URL shows in the log at once
+                cache.get("ready")
+            super().run()
+        if self.failure:
+            raise SystemExit(self.failure)
 
     def listen_success(self, port: Any) -> None:
         super().listen_success(port)
         self.on_listening()
 
     def listen_error(self, failure: Any) -> None:
-        self.failure = failure.getErrorMessage()
+        self.failure = f"{failure.getErrorMessage()} Choose another address or port."
         self.stop()
 
-    def run(self) -> None:
-        self.ready_callable = lambda: asyncio.get_event_loop().call_soon(background.start)
-        super().run()
-        if self.failure:
-            raise SystemExit(self.failure)
+    def log_action(self, protocol: str, action: str, details: dict) -> None:
+        if self.action_logger:
+            path = details["path"].partition("?")[0]
+            self.action_logger(
+                protocol, action, details | {"path": path if path == "/ws/" else route_of(path)}
+            )
+
+
+def _allow_many_sockets() -> None:
+    """The usual allowance of 1,024 open files would cap the players online."""
+    if sys.platform != "win32":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

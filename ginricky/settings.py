@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import environ
 from csp.constants import NONE, SELF
 
 from accounts import limits
@@ -14,6 +13,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DATA_DIR = env.data_folder()
 SECRET_KEY = env.text("GINRICKY_SECRET_KEY") or env.stored_secret_key(DATA_DIR)
+SITE_MARK = env.site_mark(SECRET_KEY)
 DEBUG = False
 
 CURRENCY = env.currency()
@@ -56,7 +56,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
 
 DATABASES = {"default": env.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-REDIS_URL = env.text("REDIS_URL")
+REDIS_URL = env.service_url("REDIS_URL", "redis", "rediss", "unix")
 CACHES: dict[str, dict]
 CHANNEL_LAYERS: dict[str, dict]
 if REDIS_URL:
@@ -64,14 +64,15 @@ if REDIS_URL:
         "default": {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",
             "LOCATION": REDIS_URL,
+            "KEY_PREFIX": SITE_MARK,
             "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
         }
     }
-    # The core layer drops idle sockets with redis-py 8; this one also survives a Redis restart.
+    # Pub/sub survives a Redis restart, but ignores database numbers: the prefix keeps sites apart.
     CHANNEL_LAYERS = {
         "default": {
-            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [REDIS_URL]},
+            "BACKEND": "ginricky.layers.SharedChannelLayer",
+            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 1}], "prefix": SITE_MARK},
         }
     }
 else:
@@ -175,19 +176,29 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True
 
 HAS_MAIL = bool(env.text("EMAIL_URL"))
 EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
-if HAS_MAIL:
-    globals().update(environ.Env.email_url_config(env.text("EMAIL_URL")))
+globals().update(env.mail())
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.text(
     "GINRICKY_FROM_EMAIL", f"Gin Ricky <ginricky@{_url.hostname if _url else 'localhost'}>"
 )
 ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL else "none"
 
+ADMINS = env.admins()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "formatters": {
+        "log": {"()": "ginricky.logs.Discreet", "with_values": env.flag("GINRICKY_LOG_VALUES")},
+        "mail": {"()": "ginricky.logs.Discreet"},
+    },
+    "filters": {
+        "log": {"()": "ginricky.logs.Repeats", "seconds": limits.LOG_REPEAT_SECONDS},
+        "mail": {"()": "ginricky.logs.Repeats", "seconds": limits.ERROR_MAIL_REPEAT_SECONDS},
+    },
+    "handlers": {
+        "log": {"class": "logging.StreamHandler", "formatter": "log", "filters": ["log"]},
+        "mail": {"()": "ginricky.logs.ErrorMail", "formatter": "mail", "filters": ["mail"], "level": "ERROR"},
+    },
+    "root": {"handlers": ["log", "mail"] if ADMINS else ["log"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "psycopg": {"level": "ERROR"}},
 }

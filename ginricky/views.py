@@ -3,12 +3,13 @@
 import sys
 
 from django.db import connection
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from accounts.refusals import OUTAGES, TRY_AGAIN
+from ginricky.logs import outage_behind
 
 
 @require_safe
@@ -27,9 +28,25 @@ def bare_error(status: int, title: str, text: str, button: str = "") -> HttpResp
     return HttpResponse(render_to_string("error.html", context), status=status)
 
 
+def error_for(path: str, *, is_htmx: bool, status: int, title: str, text: str) -> HttpResponse:
+    """In the form that the asker reads: JSON for a program, a notice for htmx, or else a page."""
+    if path.startswith("/api/"):
+        return JsonResponse({"detail": text}, status=status)
+    if is_htmx:
+        return HttpResponse(render_to_string("live/notice.html", {"text": text}), status=status)
+    return bare_error(status, title, text)
+
+
+def _error(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:
+    is_htmx = "HX-Request" in request.headers
+    return error_for(request.path, is_htmx=is_htmx, status=status, title=title, text=text)
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    text = "The request was too large, malformed, or sent to a name that this site does not answer to."
-    return bare_error(400, "That request made no sense", text)
+    if outage_behind(exception):  # Django calls a session that it could not save a bad request
+        return _try_again(request)
+    text = "The request was malformed, or sent to a name that this site does not answer to."
+    return _error(request, 400, "That request made no sense", text)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -48,8 +65,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(sys.exception(), OUTAGES):
-        response = bare_error(503, "Please try again", TRY_AGAIN)
-        response["Retry-After"] = "2"
-        return response
-    return bare_error(500, "We dropped the cards", "Something went wrong on our side. Please try again.")
+    if outage_behind(sys.exception()):
+        return _try_again(request)
+    return _error(request, 500, "We dropped the cards", "Something went wrong on our side. Please try again.")
+
+
+def _try_again(request: HttpRequest) -> HttpResponse:
+    response = _error(request, 503, "Please try again", TRY_AGAIN)
+    response["Retry-After"] = "2"
+    return response

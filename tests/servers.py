@@ -41,7 +41,7 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.arguments = arguments
-        self.environment = os.environ | environment
+        self.environment = os.environ | {"DJANGO_SETTINGS_MODULE": "ginricky.settings"} | environment
         self.output = tempfile.TemporaryFile("a+")  # noqa: SIM115
 
     def start(self):

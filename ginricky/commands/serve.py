@@ -1,8 +1,12 @@
 """Migrate the database and serve the site."""
 
 import argparse
+import os
+import re
+import shlex
 import socket
 import sys
+from pathlib import Path
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -13,34 +17,58 @@ def port_number(text: str) -> int:
     return int(text)
 
 
+def host_name(text: str) -> str:
+    if not re.fullmatch(r"[\w.:%-]+", host := text.strip().strip("[]"), re.ASCII):
+        raise argparse.ArgumentTypeError(f"{text!r} is not an address like 127.0.0.1 or 0.0.0.0")
+    return host
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--host", default="127.0.0.1", help="0.0.0.0 lets other devices in (default: %(default)s)"
+        "--host",
+        default="127.0.0.1",
+        type=host_name,
+        help="0.0.0.0 lets other devices in (default: %(default)s)",
     )
     parser.add_argument("--port", default=8000, type=port_number, help="default: %(default)s")
 
 
 def run(options: argparse.Namespace) -> None:
-    serve(options.host, options.port, f"To make an admin: {sys.argv[0]} createsuperuser")
+    # Not printed, since it may hold a password.
+    condition = ", with the same DATABASE_URL set" if os.environ.get("DATABASE_URL") else ""
+    serve(options.host, options.port, f"To make an admin{condition}: {_this_program()} createsuperuser")
 
 
 def serve(host: str, port: int, advice: str) -> None:
+    from daphne.endpoints import build_endpoint_description_strings
     from django.conf import settings
-
-    from ginricky.startup import open_database, sole_server
 
     if host not in LOOPBACK and not settings.PUBLIC_URL:
         # Nobody can list the names that a home network gives this machine.
         settings.ALLOWED_HOSTS = ["*"]
-    with sole_server():
-        open_database()
-        from ginricky.server import SiteServer
+    from ginricky.asgi import application
+    from ginricky.server import SiteServer
 
-        def greet() -> None:
-            print(f"Gin Ricky is at {settings.PUBLIC_URL or _address(host, port)}", flush=True)
-            print(f"Its data is in {settings.DATA_DIR}\n{advice}", flush=True)
+    def greet() -> None:
+        print(f"Gin Ricky is at {settings.PUBLIC_URL or _address(host, port)}", flush=True)
+        print(f"Its data is in {settings.DATA_DIR}\n{advice}", flush=True)
 
-        SiteServer(host, port, greet).run()
+    endpoints = build_endpoint_description_strings(host=host, port=port)
+    SiteServer(application=application, endpoints=endpoints, on_listening=greet).run()
+
+
+def _this_program() -> str:
+    """What to type in another terminal, where no environment is active, to reach this same site."""
+    from django.conf import settings
+
+    script = Path(sys.argv[0]).absolute()
+    words = [str(script)]
+    if script.suffix == ".py":
+        words = [sys.executable, *(["-m", "ginricky"] if script.stem == "__main__" else words)]
+    folder = (
+        f"GINRICKY_DATA={shlex.quote(str(settings.DATA_DIR))} " if os.environ.get("GINRICKY_DATA") else ""
+    )
+    return folder + shlex.join(words)
 
 
 def _address(host: str, port: int) -> str:
