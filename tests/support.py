@@ -82,7 +82,7 @@ def cases(name):
 
 def set_up_a_win(game, loser_hand="6s 7s 8s 3c 3d 3h Ah"):
     """Gin Ricky: the starter draws, and will win by "discard Kd". The default loser holds 10 points."""
-    rig(game, hands=("2s 2h 2d 9c Tc Jc Kd", loser_hand), stock="Qc 4d 4h")
+    rig(game, hands=("2s 2h 2d 9c Tc Jc Kd", loser_hand), stock="Qc 4d 4h", pile="5c")
     starter = seated(game)[0]
     move(game, starter, "stock")
     return starter

@@ -88,7 +88,7 @@ def open_to_reviewers(dispute: Dispute) -> list[Remedy]:
 
 def why_beyond_dispute(subject: Game | Series | Payment) -> str:
     if isinstance(subject, Payment):
-        return f"This payment was {subject.status}, so it is not in the balance. If it was made, record it again."
+        return f"This payment was {subject.status}, so it does not count. If it was made, record it again."
     series = subject if isinstance(subject, Series) else subject.series
     if series.status == Series.Status.VOIDED:
         return "This series has been voided, so nothing of it is left to change."

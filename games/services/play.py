@@ -3,7 +3,6 @@
 import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
 from random import uniform
 from threading import Event
 
@@ -115,16 +114,13 @@ def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
         )
         game.ended_at = now
         game.seats.update(stage=Seat.Stage.RESULT)
-        for player in locked.series.players:
-            if player.needs_pointers:
-                transaction.on_commit(partial(_end_pointers, player), robust=True)
+        if learners := [player.pk for player in locked.series.players if player.needs_pointers]:
+            # After the commit, so that a move never holds a player's row as well as a series'.
+            players = User.objects.filter(pk__in=learners)
+            transaction.on_commit(lambda: players.update(needs_pointers=False), robust=True)
     game.save(
         update_fields=["version", "snapshot", "to_move", "deadline", "computer_due_at", "score", "ended_at"]
     )
-
-
-def _end_pointers(player: User) -> None:
-    User.objects.filter(pk=player.pk).update(needs_pointers=False)
 
 
 def _set_clocks(locked: LockedGame, now: datetime) -> None:
@@ -167,9 +163,12 @@ def push_tables(locked: LockedGame) -> list[Table]:
     tables = [table_of(locked.series, seat, locked.state) for seat in locked.seats]
     for table in tables:
         if table.player.is_active and not table.player.is_computer:
-            transaction.on_commit(partial(_push, table), robust=True)
+            _push_on_commit(table)
     return tables
 
 
-def _push(table: Table) -> None:
-    live.send(table.player.pk, {"type": "table", "html": str(table.html)})
+def _push_on_commit(table: Table) -> None:
+    # Not a partial: to log a robust callback's failure, Django needs its __qualname__.
+    transaction.on_commit(
+        lambda: live.send(table.player.pk, {"type": "table", "html": str(table.html)}), robust=True
+    )

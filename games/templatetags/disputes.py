@@ -67,7 +67,7 @@ def dispute_box(
     return {
         "user": user,
         "kind": kind,
-        "disputes": subject.disputes.get_queryset().for_display().order_by("-pk")[:BOX_ROWS],
+        "disputes": Dispute.objects.filter(**{str(kind): subject}).for_display().order_by("-pk")[:BOX_ROWS],
         "raise_url": can_raise and reverse(f"dispute_{kind}", args=[subject.pk]),
     }
 
