@@ -5,10 +5,11 @@ from zoneinfo import available_timezones
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from accounts.refusals import Refused, TooFast
+from accounts.staff import lacks_second_factor
 from accounts.web import redirect_back
 
 time_zones = cache(available_timezones)
@@ -50,3 +51,13 @@ class RefusalMiddleware(Middleware):
         if isinstance(error, TooFast):
             response["Retry-After"] = str(error.retry_after)
         return response
+
+
+class StaffMiddleware(Middleware):
+    """Where the host asks for it, staff get no further than setting up their second factor."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if request.path.startswith("/admin/") and lacks_second_factor(request.user):
+            messages.warning(request, "Staff on this site need a second factor. Set yours up to go on.")
+            return redirect("mfa_index")
+        return self.get_response(request)

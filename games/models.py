@@ -6,6 +6,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.disputes import models as _disputes  # noqa: F401 - Django finds models only through here
 from games.rules import VARIANTS, State, snapshot
+from ledger.append_only import AppendOnly
 from ledger.models import Score, Series
 
 
@@ -64,7 +65,7 @@ class Seat(models.Model):
         indexes = [models.Index(fields=["player", "stage", "game"])]
 
 
-class LoggedMove(models.Model):
+class LoggedMove(AppendOnly):
     game = models.ForeignKey(Game, models.PROTECT, related_name="moves", db_index=False)
     number = models.PositiveIntegerField()  # from 1; the game's version after this move
     seat = models.PositiveSmallIntegerField()

@@ -120,6 +120,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.TimeZoneMiddleware",
     "accounts.middleware.RefusalMiddleware",
+    "accounts.middleware.StaffMiddleware",
 ]
 ROOT_URLCONF = "ginricky.urls"
 ASGI_APPLICATION = "ginricky.asgi.application"

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts import limits
 from accounts.models import User
+from ledger.append_only import AppendOnly
 from ledger.terms import Terms
 
 
@@ -110,7 +111,7 @@ class Series(models.Model):
         return self.challenger_total if player.pk == self.challenger_id else self.opponent_total
 
 
-class Score(models.Model):
+class Score(AppendOnly):
     """A game's result. A game with no winner was drawn, called off or voided."""
 
     series = models.ForeignKey(Series, models.PROTECT, related_name="scores", db_index=False)
@@ -196,7 +197,7 @@ class Payment(models.Model):
         return self.cents if player.pk == self.payer_id else -self.cents
 
 
-class Entry(models.Model):
+class Entry(AppendOnly):
     """The debtor owes the creditor this much more. A payment is booked as a debt of its receiver."""
 
     class Kind(models.TextChoices):

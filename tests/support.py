@@ -121,3 +121,13 @@ def swap_unseen(game, seat):
     hands = [" ".join(state.hands[seat])] * 2
     hands[1 - seat] = " ".join((*pool[: len(hidden)], *known))
     rig(game, hands=hands, stock=" ".join(pool[len(hidden) :]))
+
+
+def drop_guards():
+    """Let a test change or empty the append-only tables. The next flush or rollback puts the guards back."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            for (name,) in cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
+                cursor.execute(f"DROP TRIGGER {name}")
+        else:
+            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE; DROP FUNCTION IF EXISTS refuse_change CASCADE")

@@ -7,12 +7,13 @@ from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import AnonymousUser, Group, Permission
 
 from accounts.models import User
+from accounts.staff import acts_as_staff
 
 REVIEWERS = "Reviewers"
 
 
 def may_review(user: User | AnonymousUser) -> bool:
-    return user.is_active and user.is_staff and user.has_perm("games.review_dispute")
+    return acts_as_staff(user) and user.has_perm("games.review_dispute")
 
 
 def create_reviewers_group(app_config: AppConfig, using: str, **_: Any) -> None:

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
+from ledger.append_only import AppendOnly
 from ledger.models import Payment, Series
 
 if TYPE_CHECKING:
@@ -142,7 +143,7 @@ class Reply(models.Model):
         default_permissions = ()
 
 
-class Ruling(models.Model):
+class Ruling(AppendOnly):
     """What was done about a dispute, by a reviewer or by the player who conceded it."""
 
     dispute = models.OneToOneField(Dispute, models.PROTECT, related_name="ruling")
