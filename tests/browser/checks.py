@@ -1,0 +1,51 @@
+"""Checks that hold for any page, as it stands."""
+
+from axe_playwright_python.base import AXE_SCRIPT
+
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+NARROWEST = 320
+
+_VIOLATIONS = """async (tags) => {
+  const { violations } = await axe.run({ runOnly: tags, resultTypes: ["violations"] });
+  return violations.flatMap(({ id, nodes }) => nodes.map((n) => `${id} ${n.target}: ${n.failureSummary}`));
+}"""
+
+# What a box that scrolls or clips on purpose holds may be wider than the screen.
+_OVERFLOWING = """() => {
+  const width = document.documentElement.clientWidth;
+  const isHeld = (element) => element !== document.body
+    && (getComputedStyle(element).overflowX !== "visible" || isHeld(element.parentElement));
+  const outside = [...document.body.querySelectorAll("*")].filter((element) => {
+    const { left, right } = element.getBoundingClientRect();
+    return (left < -1 || right > width + 1) && element.checkVisibility() && !isHeld(element.parentElement);
+  });
+  const spill = document.documentElement.scrollWidth - width;
+  const names = outside.slice(0, 5).map((element) => element.outerHTML.slice(0, 100));
+  return spill > 0 ? [`the page scrolls ${spill} px sideways`, ...names] : names;
+}"""
+
+
+def settle(page):
+    """Jump to the end of every animation: a card in flight or a fading colour is not the page."""
+    page.evaluate("document.getAnimations().forEach((animation) => animation.finish())")
+
+
+def assert_accessible(page):
+    """axe-core finds no WCAG 2.2 AA violation, in the dark theme or in the light one, which is left on."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        settle(page)
+        violations = page.evaluate(_VIOLATIONS, WCAG_22_AA)
+        assert not violations, f"{page.url}, {theme} theme:\n" + "\n".join(violations)
+
+
+def assert_fits(page):
+    """Nothing reaches past the sides of the narrowest phone."""
+    size = page.viewport_size
+    page.set_viewport_size({"width": NARROWEST, "height": 640})
+    settle(page)
+    overflowing = page.evaluate(_OVERFLOWING)
+    page.set_viewport_size(size)
+    assert not overflowing, f"{page.url} at {NARROWEST} px:\n" + "\n".join(overflowing)
