@@ -1,0 +1,99 @@
+"""Holds the database against the players' journal, in both directions."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from django.db.models import Count
+
+from accounts.models import User
+from games.disputes.models import Dispute
+from games.models import Game, LoggedMove, Seat
+from ledger.balances import balances_of
+from ledger.models import Payment, Series
+from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMove
+
+
+def problems(journal: Journal) -> Iterator[str]:
+    series = Series.objects.values_list("pk", flat=True)
+    yield from _compare("Series", dict.fromkeys(journal.series, "made"), ((pk, "made") for pk in series))
+    yield from _compare("Move", journal.moves, _moves_by_people())
+    yield from _compare("Payment", journal.payments, _payments())
+    yield from _compare("Dispute", journal.disputes, _disputes())
+    yield from _compare("Balance in cents of", _balances_due(journal), _balances())
+    yield from _screens_behind(journal)
+    if waiting := _waiting_for_the_computer():
+        yield f"The computer has stopped moving in {waiting} games."
+
+
+def is_at_rest(journal: Journal) -> bool:
+    return not _waiting_for_the_computer() and not any(_screens_behind(journal))
+
+
+def figures(journal: Journal) -> Counter[str]:
+    over = Counter(Game.objects.exclude(ended_at=None).values_list("variant", flat=True))
+    return Counter(
+        {
+            "series": len(journal.series),
+            "Gin Ricky games finished": over["ricky"],
+            "Deal Rummy games finished": over["rummy"],
+            "payments": len(journal.payments),
+            "disputes": len(journal.disputes),
+            "moves by the computer": LoggedMove.objects.count() - len(list(_moves_by_people())),
+        }
+    )
+
+
+def _compare(what: str, seen: Mapping[Any, object], rows: Iterable[tuple[Any, object]]) -> Iterator[str]:
+    stored: dict[Any, list[object]] = {key: [] for key in seen}
+    for key, value in rows:
+        stored.setdefault(key, []).append(value)
+    for key, values in stored.items():
+        if values != ([seen[key]] if key in seen else []):
+            yield f"{what} {key}: the players saw {seen.get(key, 'none')}, the site has {values or 'none'}."
+
+
+def _moves_by_people() -> Iterator[tuple[tuple[int, int], SentMove]]:
+    computer = set(Seat.objects.exclude(player__computer_level="").values_list("game", "index"))
+    for game, number, seat, text in LoggedMove.objects.values_list("game", "number", "seat", "text"):
+        if (game, seat) not in computer:
+            yield (game, number), SentMove(seat, text)
+
+
+def _payments() -> Iterator[tuple[str, SeenPayment]]:
+    for row in Payment.objects.with_players():
+        yield row.note, SeenPayment(row.payer.username, row.receiver.username, row.cents, row.status)
+
+
+def _disputes() -> Iterator[tuple[str, SeenDispute]]:
+    rows = Dispute.objects.annotate(
+        said=Count("replies", distinct=True), ruled=Count("ruling", distinct=True)
+    )
+    for row in rows:
+        yield row.reason, SeenDispute(row.status, row.said, row.ruled)
+
+
+def _balances_due(journal: Journal) -> dict[tuple[str, str], int]:
+    paid = [payment for payment in journal.payments.values() if payment.status == "confirmed"]
+    due: Counter[tuple[str, str]] = Counter()
+    for debt in [*journal.results.values(), *(Debt(each.receiver, each.payer, each.cents) for each in paid)]:
+        due[debt.creditor, debt.debtor] += debt.cents
+        due[debt.debtor, debt.creditor] -= debt.cents
+    return {pair: cents for pair, cents in due.items() if cents}
+
+
+def _balances() -> Iterator[tuple[tuple[str, str], int]]:
+    for player in User.objects.all():
+        for balance in balances_of(player):
+            if balance.cents:
+                yield (player.username, balance.opponent.username), balance.cents
+
+
+def _screens_behind(journal: Journal) -> Iterator[str]:
+    for player, screen in journal.screens.items():
+        games = Game.objects.filter(seats__player=player, ended_at=None).values_list("pk", "version")
+        yield from _compare(f"Version on player {player}'s screen of game", dict(screen), games)
+
+
+def _waiting_for_the_computer() -> int:
+    return Game.objects.exclude(computer_due_at=None).count()

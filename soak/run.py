@@ -1,0 +1,92 @@
+"""The course of a run: faults during play, then calm play, then rest."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from random import Random
+
+from tqdm import tqdm
+
+from soak.client import Client, Surprise
+from soak.journal import Journal
+from soak.players import Pair
+from soak.site import Site
+
+MOVES_BETWEEN_FAULTS = 25
+KILLS_PER_CRASH = 5  # of each store
+PATIENCE_SECONDS = 120  # for any one thing to happen
+
+
+async def play_through_faults(site: Site, kills: int, pair_count: int, random: Random) -> Journal:
+    journal, urls = Journal(), [server.url for server in site.servers]
+    accounts = [await asyncio.to_thread(site.new_account, f"Player {n + 1}") for n in range(2 * pair_count)]
+    clients = [Client(account, urls, journal, random) for account in accounts]
+    pairs = [Pair(clients[n : n + 2], journal, random) for n in range(0, len(clients), 2)]
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            listening = [tasks.create_task(client.listen()) for client in clients]
+            beating = [tasks.create_task(client.keep_heartbeat()) for client in clients]
+            playing = [tasks.create_task(pair.run()) for pair in pairs]
+            await _cause_faults(site, kills, journal, random)
+
+            # From here on no heartbeat hides a socket that has stopped getting pushes.
+            await _let_them_play(journal)
+            syncs = {client: client.syncs for client in clients}
+            await _until("Every socket's return", lambda: all(c.syncs > syncs[c] + 1 for c in clients))
+            for client in clients:
+                client.has_heartbeat = False
+            await _until("The last heartbeat", lambda: all(task.done() for task in beating))
+            await _let_them_play(journal)
+            for pair in pairs:
+                pair.is_playing = False
+            await _until("The end of play", lambda: all(task.done() for task in playing))
+            await _come_to_rest(journal)
+            for task in listening:
+                task.cancel()
+    except* Surprise as surprises:
+        journal.problems += _messages(surprises)
+    for client in clients:
+        await client.http.aclose()
+    return journal
+
+
+async def _cause_faults(site: Site, kills: int, journal: Journal, random: Random) -> None:
+    for kill in tqdm(range(kills), unit="kill", disable=None, leave=False, file=sys.stderr):
+        await _let_them_play(journal)
+        await asyncio.sleep(random.uniform(0, 0.3))  # so that the blow can land anywhere in a request
+        await asyncio.to_thread(site.kill, random.choice(site.servers))
+        for name, store in site.stores.items() if kill % KILLS_PER_CRASH == 0 else ():
+            await _let_them_play(journal)
+            await asyncio.to_thread(site.crash, name)
+            await asyncio.sleep(random.uniform(0, 2))
+            await asyncio.to_thread(store.start)
+
+
+async def _let_them_play(journal: Journal) -> None:
+    enough = len(journal.moves) + MOVES_BETWEEN_FAULTS
+    await _until("More play", lambda: len(journal.moves) >= enough)
+
+
+async def _come_to_rest(journal: Journal) -> None:
+    """The computer may still owe a move, and its push may be on the way."""
+    from accounts.workers import in_worker
+    from soak import check
+
+    for _ in range(60):
+        if await in_worker(check.is_at_rest, journal):
+            return
+        await asyncio.sleep(0.5)
+
+
+async def _until(what: str, has_happened: Callable[[], bool]) -> None:
+    for _ in range(PATIENCE_SECONDS * 50):
+        if has_happened():
+            return
+        await asyncio.sleep(0.02)
+    raise Surprise(f"{what} did not come within {PATIENCE_SECONDS} s.")
+
+
+def _messages(error: BaseException) -> list[str]:
+    if isinstance(error, BaseExceptionGroup):
+        return [message for inner in error.exceptions for message in _messages(inner)]
+    return [str(error)]
