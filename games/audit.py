@@ -2,18 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from django.db import connection, transaction
 from django.db.models import BigIntegerField, F, QuerySet, Sum
 from django.db.models.functions import Cast
 
 from accounts.models import User
-from games.batches import in_batches
+from games.consistent import one_snapshot
 from games.models import Game, LoggedMove, Seat
 from games.rules import VARIANTS, IllegalMove, Move, State, UnreadableMove, deal, play, snapshot
 from ledger.balances import balances_of
+from ledger.batches import in_batches
 from ledger.models import Entry, Payment, Score, Series
 from ledger.series import starter_of
 
@@ -36,7 +35,7 @@ class Booking(NamedTuple):
 
 def problems(progress: Callable[[int], object] = lambda done: None) -> Iterator[str]:
     """One line for each disagreement. `progress` is told each time that more of `size()` is done."""
-    with _one_snapshot():
+    with one_snapshot():
         for rows, check in _parts():
             for batch in in_batches(rows, BATCH):
                 yield from check(batch)
@@ -55,24 +54,6 @@ def _parts() -> list[tuple[QuerySet[Any], Callable[[list[Any]], Iterator[str]]]]
         (Payment.objects.all(), _check_payments),
         (User.objects.all(), _check_balances),
     ]
-
-
-@contextmanager
-def _one_snapshot() -> Iterator[None]:
-    """Every read sees the same instant, and nobody's move waits for it."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "sqlite":
-        # Not atomic(), which is set up to take the write lock.
-        connection.cursor().execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            connection.rollback()
-    else:
-        with transaction.atomic():
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
 
 
 def _grouped(rows: Iterable[Any], field: str) -> defaultdict[int, list[Any]]:

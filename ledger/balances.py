@@ -3,7 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Q, Sum
+from django.db.models import Sum
+from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from ledger.models import Entry, Series
@@ -33,5 +35,11 @@ def balance_between(player: User, other: User) -> int:
 
 def have_played(player: User, other: User) -> bool:
     """Only then do two players share books: a challenge that was never accepted is not enough."""
-    pair = Q(challenger=player, opponent=other) | Q(challenger=other, opponent=player)
-    return Series.objects.filter(pair, started_at__isnull=False).exists()
+    return Series.objects.between(player, other).filter(started_at__isnull=False).exists()
+
+
+def past_opponent(player: User, other_id: int) -> User:
+    other = get_object_or_404(User, pk=other_id)
+    if not have_played(player, other):
+        raise Http404
+    return other

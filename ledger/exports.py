@@ -2,23 +2,24 @@
 
 import csv
 import io
+import json
 import re
 import unicodedata
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
 from datetime import datetime, tzinfo
-from itertools import chain
-from typing import Any, TypeVar
+from itertools import chain, starmap
+from typing import Any, NamedTuple
 
 from asgiref.sync import sync_to_async
-from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Model, QuerySet
+from django.conf import settings
 from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from ledger.money import as_decimal
+
 CHUNK_CHARACTERS = 32 * 1024
-BATCH_ROWS = 500
-Row = TypeVar("Row", bound=Model)
+Columns = Mapping[str, Callable[[Any], object]]
 
 _FORMULA = "=+\\-@＝＋－＠"
 # Where the list separator is a semicolon, a spreadsheet starts cells in the middle of our quoted ones.
@@ -27,7 +28,13 @@ _SPECIAL_START = re.compile(rf"\s*[{_FORMULA}'#]|(true|false)$", re.IGNORECASE)
 _WORDS_IN_VALUES = re.compile(
     r"(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*|[ap]m|[et]", re.IGNORECASE
 )
-_encode = DjangoJSONEncoder(ensure_ascii=False).encode
+
+
+def _plain(value: object) -> str:
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else str(value)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
 
 
 class Download(StreamingHttpResponse):
@@ -44,10 +51,23 @@ class Download(StreamingHttpResponse):
             yield chunk
 
 
-def csv_response(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Download:
-    """`name`.csv. Strings stay text; give numbers as int or Decimal, and times as datetime."""
+class Table(NamedTuple):
+    """A column whose name ends in `_cents` is money: whole cents in JSON, and a decimal in CSV."""
+
+    columns: Columns
+    rows: Iterable[Any]
+
+    def records(self) -> Iterator[dict[str, object]]:
+        return ({name: read(row) for name, read in self.columns.items()} for row in self.rows)
+
+
+def table_response(name: str, form: str, table: Table, **about: object) -> Download:
+    """As "csv" or "json". Only JSON has a place for what `about` says of the whole."""
+    name = f"{name} {timezone.localdate()}"
+    if form == "json":
+        return json_response(name, {**about, "currency": settings.CURRENCY, "items": table.records()})
     # The player's zone is active now, but no longer when the rows are read.
-    lines = _csv_lines(chain([header], rows), timezone.get_current_timezone())
+    lines = _csv_lines(table, timezone.get_current_timezone())
     return Download(chain(["\ufeff"], lines), filename=f"{name}.csv", content_type="text/csv; charset=utf-8")
 
 
@@ -55,15 +75,6 @@ def json_response(name: str, document: object) -> Download:
     """`name`.json. An iterator, as the document or as a value in its dicts, is streamed as an array."""
     pieces = chain(_json_pieces(document), ["\n"])
     return Download(pieces, filename=f"{name}.json", content_type="application/json")
-
-
-def in_batches(rows: QuerySet[Row]) -> Iterator[Row]:
-    """Every row by rising id, with no cursor left open while the client reads."""
-    rows = rows.order_by("pk")
-    batch = list(rows[:BATCH_ROWS])
-    while batch:
-        yield from batch
-        batch = list(rows.filter(pk__gt=batch[-1].pk)[:BATCH_ROWS]) if len(batch) == BATCH_ROWS else []
 
 
 def as_text_cell(text: str) -> str:
@@ -74,16 +85,23 @@ def as_text_cell(text: str) -> str:
     return f"\t{text}" if looks_like_a_value or _SPECIAL_START.match(text) else text
 
 
-def _csv_lines(rows: Iterable[Sequence[object]], zone: tzinfo) -> Iterator[str]:
-    def cell(value: object) -> object:
+def _csv_lines(table: Table, zone: tzinfo) -> Iterator[str]:
+    def heading(name: str) -> str:
+        unit = settings.CURRENCY if name.endswith("_cents") else zone if name.endswith("time") else None
+        return name.removesuffix("_cents").replace("_", " ").capitalize() + (f" ({unit})" if unit else "")
+
+    def cell(name: str, value: Any) -> object:
+        if name.endswith("_cents"):
+            return as_decimal(value)
         if isinstance(value, datetime):
             return f"{value.astimezone(zone):%Y-%m-%d %H:%M:%S}"
         return as_text_cell(value) if isinstance(value, str) else value
 
     line = io.StringIO()
     writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC)
-    for row in rows:
-        writer.writerow(map(cell, row))
+    rows = (starmap(cell, record.items()) for record in table.records())
+    for row in chain([list(map(heading, table.columns))], rows):
+        writer.writerow(row)
         yield line.getvalue()
         line.seek(0)
         line.truncate()

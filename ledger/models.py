@@ -15,6 +15,9 @@ class SeriesQuerySet(models.QuerySet["Series"]):
     def of(self, player: User | int) -> "SeriesQuerySet":
         return self.filter(Q(challenger=player) | Q(opponent=player))
 
+    def between(self, player: User, other: User) -> "SeriesQuerySet":
+        return self.filter(Q(challenger=player, opponent=other) | Q(challenger=other, opponent=player))
+
     def with_players(self) -> "SeriesQuerySet":
         return self.select_related("challenger", "opponent")
 
@@ -139,6 +142,9 @@ class Score(AppendOnly):
 
     def __str__(self) -> str:
         return f"Game {self.number} of series {self.series_id}"
+
+    def points_won_by(self, player_id: int) -> int:
+        return -self.points if player_id == self.loser_id else self.points
 
 
 class PaymentQuerySet(models.QuerySet["Payment"]):

@@ -94,6 +94,13 @@ def reverse(*, payment_id: int, by: User, reason: str) -> Payment:
     return payment
 
 
+def count_anyway(payment: Payment, *, by: User, reason: str) -> None:
+    """Book a payment that its receiver has not confirmed. The caller holds its lock, and checks who may."""
+    payment.status, payment.answered_at = Status.CONFIRMED, timezone.now()
+    payment.save(update_fields=["status", "answered_at"])
+    _book(payment, by, reason)
+
+
 def payment_for(player: User, payment_id: int) -> Payment:
     if payment := Payment.objects.of(player).with_players().filter(pk=payment_id).first():
         return payment
@@ -215,17 +222,18 @@ def _answer(player: User, payment_id: int, answer: Payment.Status) -> Payment:
     return payment
 
 
-def _book(payment: Payment) -> None:
+def _book(payment: Payment, by: User | None = None, reason: str = "") -> None:
     Entry.objects.create(
         debtor=payment.receiver,
         creditor=payment.payer,
         cents=payment.cents,
         kind=Entry.Kind.PAYMENT,
         payment=payment,
+        made_by=by,
+        reason=reason,
     )
 
 
 def _tell(player: User, payment: Payment, text: str) -> None:
-    if player.is_active:
-        notify(player, Notice.Kind.PAYMENT, text, payment.get_absolute_url())
+    notify(player, Notice.Kind.PAYMENT, text, payment.get_absolute_url())
     live.announce(payment.other(player).pk)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Case, F, Q, QuerySet, When
@@ -12,6 +11,7 @@ from django.utils import dateformat, timezone
 
 from accounts.models import User
 from ledger import charts, exports
+from ledger.batches import each_of
 from ledger.models import Entry
 from ledger.money import format_money
 
@@ -100,31 +100,32 @@ def entries_between(player: User, other: User) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(debtor=player, creditor=other) | Q(debtor=other, creditor=player))
 
 
-def all_lines(player: User, other: User) -> Iterator[Line]:
-    """Oldest first, read in batches."""
+def table(player: User, other: User) -> exports.Table:
+    """Every line, oldest first, for a download."""
+    return exports.Table(_COLUMNS, _all_lines(player, other))
+
+
+def _all_lines(player: User, other: User) -> Iterator[Line]:
     balance = 0
-    for entry in exports.in_batches(_with_causes(entries_between(player, other))):
+    for entry in each_of(_with_causes(entries_between(player, other))):
         balance += entry.effect_on(player)
         yield Line(entry, player, balance)
 
 
-def as_data(line: Line) -> dict[str, Any]:
-    entry = line.entry
-    series, game = line.game or (None, None)
-    return {
-        "entry": entry.pk,
-        "at": entry.created_at,
-        "kind": entry.kind,
-        "description": line.title,
-        "cents": line.cents,
-        "balance_cents": line.balance,
-        "note": line.note,
-        "series": series,
-        "game": game,
-        "payment": entry.payment_id,
-        "corrects_entry": entry.corrects_id,
-        "corrected_by": entry.made_by and entry.made_by.username,
-    }
+_COLUMNS: exports.Columns = {
+    "entry": lambda line: line.entry.pk,
+    "time": lambda line: line.entry.created_at,
+    "kind": lambda line: line.entry.kind,
+    "description": lambda line: line.title,
+    "amount_cents": lambda line: line.cents,
+    "balance_cents": lambda line: line.balance,
+    "note": lambda line: line.note,
+    "series": lambda line: line.game and line.game[0],
+    "game": lambda line: line.game and line.game[1],
+    "payment": lambda line: line.entry.payment_id,
+    "corrects_entry": lambda line: line.entry.corrects_id,
+    "corrected_by": lambda line: line.entry.made_by and line.entry.made_by.username,
+}
 
 
 def _with_causes(entries: QuerySet[Entry]) -> QuerySet[Entry]:

@@ -6,8 +6,10 @@ urlpatterns = [
     path("balances/", views.balances, name="balances"),
     path("balances/<id:other_id>/", views.statement, name="statement"),
     path("balances/<id:other_id>/settle/", views.settle, name="settle"),
-    path("balances/<id:other_id>/statement.csv", views.statement_csv, name="statement_csv"),
-    path("balances/<id:other_id>/statement.json", views.statement_json, name="statement_json"),
+    path("balances/<id:other_id>/statement.csv", views.statement_file, {"form": "csv"}, name="statement_csv"),
+    path(
+        "balances/<id:other_id>/statement.json", views.statement_file, {"form": "json"}, name="statement_json"
+    ),
     path("balances/payments/<id:payment_id>/", views.payment, name="payment"),
     *(
         path(

@@ -1,24 +1,22 @@
 from collections.abc import Callable
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Max
-from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts import limits
 from accounts.inbox import mark_read
 from accounts.models import Notice, User
 from accounts.refusals import Conflict, Refused, throttle
-from accounts.web import PlayerRequest, redirect_back
+from accounts.web import PlayerRequest, redirect_back, shows_a_form
 from ledger import exports, payments, statements
-from ledger.balances import balance_between, balances_of, have_played
+from ledger.balances import balance_between, balances_of, past_opponent
 from ledger.forms import PaymentForm, SettleForm
 from ledger.models import Payment
-from ledger.money import as_decimal, format_money
+from ledger.money import format_money
 
 UNBOOKED_SHOWN = 10
 
@@ -32,7 +30,6 @@ def balances(request: PlayerRequest) -> HttpResponse:
         "balances": found,
         "owed": sum(cents for cents in cents_with.values() if cents > 0),
         "owing": -sum(cents for cents in cents_with.values() if cents < 0),
-        "net": sum(cents_with.values()),
         "pending": [
             _waiting(each, request.user, cents_with.get(each.other(request.user), 0))
             for each in Payment.objects.of(request.user).pending()
@@ -42,9 +39,9 @@ def balances(request: PlayerRequest) -> HttpResponse:
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@shows_a_form
 def statement(request: PlayerRequest, other_id: int) -> HttpResponse:
-    other = _opponent(request, other_id)
+    other = past_opponent(request.user, other_id)
     if request.method != "POST":
         return _statement_page(request, other)
     form = PaymentForm(request.POST)
@@ -74,7 +71,7 @@ def statement(request: PlayerRequest, other_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def settle(request: PlayerRequest, other_id: int) -> HttpResponse:
-    other = _opponent(request, other_id)
+    other = past_opponent(request.user, other_id)
     form = SettleForm(request.POST)
     if not form.is_valid():
         raise Refused("The form was incomplete, so nothing was recorded. Press Settle again.")
@@ -87,46 +84,11 @@ def settle(request: PlayerRequest, other_id: int) -> HttpResponse:
 
 @login_required
 @require_safe
-def statement_csv(request: PlayerRequest, other_id: int) -> HttpResponseBase:
-    other = _opponent(request, other_id)
-    throttle(limits.STATEMENT_EXPORTS, request.user.pk)
-    header = [
-        *("Entry", f"Time ({timezone.get_current_timezone_name()})", "With", "Kind", "Description"),
-        *(
-            "Amount",
-            "Balance",
-            "Currency",
-            "Note",
-            "Series",
-            "Game",
-            "Payment",
-            "Corrects entry",
-            "Corrected by",
-        ),
-    ]
-    rows = (
-        [
-            *(line["entry"], line["at"], other.username, line["kind"], line["description"]),
-            *(as_decimal(line["cents"]), as_decimal(line["balance_cents"]), settings.CURRENCY, line["note"]),
-            *(line["series"], line["game"], line["payment"], line["corrects_entry"], line["corrected_by"]),
-        ]
-        for line in map(statements.as_data, statements.all_lines(request.user, other))
-    )
-    return exports.csv_response(f"statement {other} {timezone.localdate()}", header, rows)
-
-
-@login_required
-@require_safe
-def statement_json(request: PlayerRequest, other_id: int) -> HttpResponseBase:
-    other = _opponent(request, other_id)
-    throttle(limits.STATEMENT_EXPORTS, request.user.pk)
-    document = {
-        "player": request.user.username,
-        "opponent": other.username,
-        "currency": settings.CURRENCY,
-        "lines": map(statements.as_data, statements.all_lines(request.user, other)),
-    }
-    return exports.json_response(f"statement {other} {timezone.localdate()}", document)
+def statement_file(request: PlayerRequest, other_id: int, form: str) -> HttpResponseBase:
+    other = past_opponent(request.user, other_id)
+    throttle(limits.DOWNLOADS, request.user.pk)
+    about = {"player": request.user.username, "opponent": other.username}
+    return exports.table_response(f"statement {other}", form, statements.table(request.user, other), **about)
 
 
 @login_required
@@ -134,8 +96,11 @@ def statement_json(request: PlayerRequest, other_id: int) -> HttpResponseBase:
 def payment(request: PlayerRequest, payment_id: int) -> HttpResponse:
     found = payments.payment_for(request.user, payment_id)
     mark_read(request.user, kind=Notice.Kind.PAYMENT, url=found.get_absolute_url())
-    context = _waiting(found, request.user, balance_between(request.user, found.other(request.user)))
-    context["reversal"] = found.entries.exclude(corrects=None).select_related("made_by").first()
+    context = {
+        "payment": found,
+        "waiting": _waiting(found, request.user, balance_between(request.user, found.other(request.user))),
+        "reversal": found.entries.exclude(corrects=None).select_related("made_by").first(),
+    }
     return render(request, "ledger/payment.html", context)
 
 
@@ -145,13 +110,6 @@ def answer(request: PlayerRequest, payment_id: int, service: Callable[..., Payme
     answered = service(player=request.user, payment_id=payment_id)
     messages.success(request, _outcome(answered))
     return redirect_back(request, answered.get_absolute_url())
-
-
-def _opponent(request: PlayerRequest, other_id: int) -> User:
-    other = get_object_or_404(User, pk=other_id)
-    if not have_played(request.user, other):
-        raise Http404
-    return other
 
 
 def _statement_page(
@@ -182,9 +140,9 @@ def _statement_page(
 
 
 def _waiting(payment: Payment, player: User, balance: int) -> dict[str, object]:
-    """A payment with the balance as it is, and as it would be once the payment counts."""
+    """A payment, with the balance as it would be once the payment counts."""
     after = balance + payment.effect_on(player)
-    return {"payment": payment, "other": payment.other(player), "balance": balance, "after": after}
+    return {"payment": payment, "other": payment.other(player), "after": after}
 
 
 def _newest_payment(player: User, other: User) -> int:

@@ -10,3 +10,9 @@ register.filter("signed_money", format_signed)
 @register.filter
 def unsigned_money(cents: int) -> str:
     return format_money(abs(cents))
+
+
+@register.filter
+def direction(cents: int) -> str:
+    """The class that colours an amount."""
+    return "up" if cents > 0 else "down" if cents < 0 else ""
