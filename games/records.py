@@ -6,7 +6,7 @@ from typing import Any
 from accounts.refusals import Conflict
 from games.models import Game
 from games.rules import deal
-from games.rules.record import FORMAT, deal_of
+from games.rules.record import FORMAT, BadRecord, deal_of, verify
 from games.rules.shuffle import commitment
 
 
@@ -33,6 +33,15 @@ def record_of(game: Game) -> dict[str, Any]:
         "winner": state.outcome.winner,
         "points": list(state.outcome.points),
     }
+
+
+def fault_in(record: dict[str, Any]) -> str:
+    """Why the record does not verify, if it does not."""
+    try:
+        verify(record)
+    except BadRecord as error:
+        return str(error)
+    return ""
 
 
 def _stamp(time: datetime) -> str:

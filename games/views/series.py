@@ -16,6 +16,7 @@ from games import selectors
 from games.models import Game
 from games.services import challenges, stopping
 from games.views.lobby import to_the_table
+from ledger.charts import Chart, line_chart
 from ledger.models import Series
 from ledger.series import cents_won
 
@@ -46,13 +47,14 @@ def detail(request: PlayerRequest, series_id: int) -> HttpResponse:
         mark_read(player, url=series.get_absolute_url())
     context: dict[str, object] = {"series": series}
     if series.started_at:
-        opponent = series.other(player)
+        opponent, rows = series.other(player), _rows(series, player)
         context |= {
             "opponent": opponent,
             "my_total": series.total_of(player),
             "their_total": series.total_of(opponent),
             "cents": cents_won(series, player),
-            "rows": _rows(series, player),
+            "rows": rows,
+            "chart": _chart(series, [row for row in rows if row.game.score]),
         }
     return render(request, "series/detail.html", context)
 
@@ -60,12 +62,20 @@ def detail(request: PlayerRequest, series_id: int) -> HttpResponse:
 def _rows(series: Series, player: User) -> list[GameRow]:
     rows, mine, theirs = [], 0, 0
     for game in series.games.select_related("score").defer("secret", "snapshot").order_by("number"):
-        won = 0
-        if game.score:
-            won = -game.score.points if game.score.loser_id == player.pk else game.score.points
+        won = game.score.points_won_by(player.pk) if game.score else 0
         mine, theirs = mine + max(-won, 0), theirs + max(won, 0)
         rows.append(GameRow(game, mine, theirs, won * series.cents_per_point))
     return rows
+
+
+def _chart(series: Series, rows: list[GameRow]) -> Chart | None:
+    mine, theirs = [0, *(row.my_total for row in rows)], [0, *(row.their_total for row in rows)]
+    return line_chart(
+        title="Deals won" if series.deals else "Totals, game by game",
+        x_title="After",
+        labels=["Start", *(f"Game {row.game.number}" for row in rows)],
+        lines={"You": theirs, "Them": mine} if series.deals else {"You": mine, "Them": theirs},
+    )
 
 
 @login_required

@@ -1,0 +1,96 @@
+"""A finished game or a series as one of its players reads it, in a list or a download."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from accounts.models import User
+from games.models import Seat
+from games.rules import VARIANTS
+from ledger import exports
+from ledger.batches import each_of
+from ledger.models import Score, Series
+from ledger.series import cents_won
+
+
+@dataclass(frozen=True)
+class GameRow:
+    seat: Seat
+
+    @property
+    def score(self) -> Score:
+        assert self.seat.game.score
+        return self.seat.game.score
+
+    @property
+    def result(self) -> str:
+        if self.score.winner_id is None:
+            return "void" if self.score.corrects_id else "no result"
+        return "won" if self.score.winner_id == self.seat.player_id else "lost"
+
+    @property
+    def cents(self) -> int:
+        return self.score.points_won_by(self.seat.player_id) * self.seat.game.series.cents_per_point
+
+
+@dataclass(frozen=True)
+class SeriesRow:
+    series: Series
+    player: User
+
+    @property
+    def opponent(self) -> User:
+        return self.series.other(self.player)
+
+    @property
+    def result(self) -> str:
+        if self.series.status != Series.Status.ENDED:
+            return "void" if self.series.ended_at else "in play"
+        return {None: "tied", self.player.pk: "won"}.get(self.series.winner_id, "lost")
+
+    @property
+    def totals(self) -> tuple[int, int]:
+        return self.series.total_of(self.player), self.series.total_of(self.opponent)
+
+    @property
+    def cents(self) -> int:
+        return cents_won(self.series, self.player)
+
+
+def with_results(seats: QuerySet[Seat]) -> QuerySet[Seat]:
+    related = seats.select_related("opponent", "game__score", "game__series")
+    return related.defer("game__secret", "game__snapshot")
+
+
+def games_table(seats: QuerySet[Seat]) -> exports.Table:
+    columns: exports.Columns = {
+        "id": lambda row: row.seat.game_id,
+        "time": lambda row: row.seat.game.ended_at,
+        "game": lambda row: VARIANTS[row.seat.game.variant].title,
+        "opponent": lambda row: row.seat.opponent.username,
+        "series": lambda row: row.seat.game.series_id,
+        "number": lambda row: row.seat.game.number,
+        "result": lambda row: row.result,
+        "points": lambda row: row.score.points,
+        "amount_cents": lambda row: row.cents,
+        "corrected": lambda row: bool(row.score.corrects_id),
+    }
+    return exports.Table(columns, map(GameRow, each_of(with_results(seats))))
+
+
+def series_table(series: QuerySet[Series], player: User) -> exports.Table:
+    columns: exports.Columns = {
+        "id": lambda row: row.series.pk,
+        "start_time": lambda row: row.series.started_at,
+        "end_time": lambda row: row.series.ended_at,
+        "game": lambda row: VARIANTS[row.series.variant].title,
+        "opponent": lambda row: row.opponent.username,
+        "terms": lambda row: str(row.series.terms),
+        "result": lambda row: row.result,
+        "games_finished": lambda row: row.series.finished,
+        "your_points": lambda row: row.totals[0],
+        "their_points": lambda row: row.totals[1],
+        "amount_cents": lambda row: row.cents,
+    }
+    found = each_of(series.select_related("challenger", "opponent"))
+    return exports.Table(columns, (SeriesRow(each, player) for each in found))

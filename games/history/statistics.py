@@ -1,0 +1,88 @@
+"""A player's figures, by the scores as they stand after any corrections."""
+
+from collections import defaultdict
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
+
+from django.db.models import BigIntegerField, Count, F, Q, Sum
+from django.db.models.functions import Cast
+
+from accounts.models import User
+from games.models import Seat
+from games.rules import VARIANTS
+from games.rules.variant import Variant
+from ledger.models import Series
+
+BIG_LOSS = 20
+OFTEN_PERCENT = 50
+LOSSES_TO_JUDGE_BY = 5
+
+
+@dataclass(frozen=True)
+class Tally:
+    won: int = 0
+    lost: int = 0
+    points_lost: int = 0
+    big_losses: int = 0
+    cents: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+    @property
+    def win_percent(self) -> int | None:
+        return round(100 * self.won / (self.won + self.lost)) if self.won or self.lost else None
+
+    @property
+    def mean_loss(self) -> float | None:
+        return self.points_lost / self.lost if self.lost else None
+
+    @property
+    def big_loss_percent(self) -> int | None:
+        return round(100 * self.big_losses / self.lost) if self.lost else None
+
+    @property
+    def chases_wins(self) -> bool:
+        return self.lost >= LOSSES_TO_JUDGE_BY and 100 * self.big_losses > OFTEN_PERCENT * self.lost
+
+
+class Statistics(NamedTuple):
+    overall: Tally
+    variants: list[tuple[Variant, Tally]]
+    opponents: list[tuple[User, Tally]]  # most played first
+    series: dict[str, int]
+
+
+def statistics_of(player: User, against: User | None = None) -> Statistics:
+    seats = Seat.objects.filter(player=player, stage__gt=Seat.Stage.PLAYING)
+    series = Series.objects.between(player, against) if against else Series.objects.of(player)
+    won, lost = Q(game__score__winner=player), Q(game__score__loser=player)
+    cents = Cast("game__score__points", BigIntegerField()) * F("game__series__cents_per_point")
+    rows = (
+        (seats.filter(opponent=against) if against else seats)
+        .values_list("game__variant", "opponent")
+        .annotate(
+            won=Count("pk", filter=won),
+            lost=Count("pk", filter=lost),
+            points_lost=Sum("game__score__points", filter=lost, default=0),
+            big_losses=Count("pk", filter=lost & Q(game__score__points__gt=BIG_LOSS)),
+            cents=Sum(cents, filter=won, default=0) - Sum(cents, filter=lost, default=0),
+        )
+    )
+    by_variant: defaultdict[str, Tally] = defaultdict(Tally)
+    by_opponent: defaultdict[int, Tally] = defaultdict(Tally)
+    for variant, opponent_id, *figures in rows:
+        tally = Tally(*map(int, figures))
+        by_variant[variant] += tally
+        by_opponent[opponent_id] += tally
+    opponents = [(other, by_opponent[other.pk]) for other in User.objects.filter(pk__in=by_opponent)]
+    return Statistics(
+        overall=sum(by_variant.values(), Tally()),
+        variants=[(variant, by_variant[key]) for key, variant in VARIANTS.items() if key in by_variant],
+        opponents=sorted(opponents, key=lambda pair: (-pair[1].won - pair[1].lost, pair[0].name_key)),
+        series=series.filter(status=Series.Status.ENDED).aggregate(
+            won=Count("pk", filter=Q(winner=player)),
+            lost=Count("winner", filter=~Q(winner=player)),
+            tied=Count("pk", filter=Q(winner=None)),
+        ),
+    )

@@ -1,0 +1,119 @@
+"""A finished game, played again through the ordinary rules."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from accounts.models import User
+from accounts.staff import acts_as_staff
+from games.models import Game
+from games.records import fault_in, record_of
+from games.rules import Move, SeatView, State, deal, play, view_of
+from games.rules.cards import Card, label
+from games.rules.moves import Action
+from games.rules.variant import Reading
+
+
+def game_for(viewer: User, **which: object) -> Game:
+    """For one of its two players, or for staff."""
+    games = Game.objects.select_related("series", "score__loser").prefetch_related("seats__player", "moves")
+    game = get_object_or_404(games, **which)
+    if viewer.pk not in (game.series.challenger_id, game.series.opponent_id) and not acts_as_staff(viewer):
+        raise Http404
+    return game
+
+
+@dataclass(frozen=True)
+class Hand:
+    player: User
+    reading: Reading
+    drawn: Card | None
+
+
+@dataclass(frozen=True)
+class Step:
+    """The table after a number of moves; 0 is the deal."""
+
+    number: int
+    state: State
+    players: tuple[User, User]
+    bottom_seat: int
+    at: datetime
+    mover: User | None = None
+    words: str = "The deal"
+
+    @property
+    def previous(self) -> int:
+        return max(self.number - 1, 0)
+
+    @property
+    def next(self) -> int:
+        return self.number + (not self.state.outcome)
+
+    @property
+    def hands(self) -> list[Hand]:
+        """The far one, then the near one."""
+        views = [view_of(self.state, seat) for seat in (1 - self.bottom_seat, self.bottom_seat)]
+        return [
+            Hand(self.players[view.seat], view.variant.read(view.hand, view.joker_rank), view.drawn)
+            for view in views
+        ]
+
+    @property
+    def middle(self) -> SeatView:
+        return replace(view_of(self.state, self.bottom_seat), your_turn=False)
+
+
+class Replay:
+    def __init__(self, game: Game, viewer: User) -> None:
+        self.game = game
+        self.record: dict[str, Any] = record_of(game)  # refuses a game that is still open
+        first, second = sorted(game.seats.all(), key=lambda seat: seat.index)
+        self.players = first.player, second.player
+        self.bottom_seat = int(viewer == second.player)
+
+    @cached_property
+    def fault(self) -> str:
+        return fault_in(self.record)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """As far as the log is legal, so that a damaged game can still be looked into."""
+        last = self.game.load_state()
+        steps = [Step(0, deal(last.variant, last.secret), self.players, self.bottom_seat, self.game.dealt_at)]
+        for logged in sorted(self.game.moves.all(), key=lambda move: move.number):
+            before = steps[-1]
+            try:
+                move = Move.parse(logged.text)
+                state = play(before.state, logged.seat, move)
+            except ValueError:
+                break
+            steps.append(
+                replace(
+                    before,
+                    number=len(steps),
+                    state=state,
+                    at=logged.at,
+                    mover=self.players[logged.seat],
+                    words=_in_words(move, state, state.hands[logged.seat][-1]),
+                )
+            )
+        return steps
+
+
+def _in_words(move: Move, after: State, newest: Card) -> str:
+    card = label(move.card or newest)
+    went_out = after.outcome and after.outcome.winner is not None
+    return {
+        Action.STOCK: f"drew {card}",
+        Action.PILE: f"took {card} from the pile",
+        Action.DISCARD: f"threw {card}" + (" and went out" if went_out else ""),
+        Action.DECLARE: f"threw {card} and declared",
+        Action.RESIGN: "resigned",
+        Action.CLAIM: "claimed the game on time",
+        Action.STOP: "had the game called off",
+    }[move.action]
