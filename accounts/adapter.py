@@ -1,10 +1,18 @@
+import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core import context
+from django.contrib import messages
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
+from accounts import invitations
 from accounts.models import User
 from accounts.names import name_key, tidy_name
+from accounts.refusals import Conflict
+
+logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -26,3 +34,27 @@ class AccountAdapter(DefaultAccountAdapter):
             player = User.objects.named(typed)
             credentials["username"] = player.username if player else name_key(typed)
         return super().authenticate(request, **credentials)
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return invitations.may_sign_up(request)
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit=False)  # hashes the password, outside the transaction
+        try:
+            with transaction.atomic():
+                user.save()
+                invitations.use_up(request, user)
+        except IntegrityError:  # the same name, at the same instant
+            raise Conflict(self.error_messages["username_taken"]) from None
+        return user
+
+    def add_message(self, request: HttpRequest, level: int, *args: Any, **kwargs: Any) -> None:
+        if args[:1] != ("account/messages/logged_in.txt",):  # the page itself shows that
+            super().add_message(request, level, *args, **kwargs)
+
+    def send_mail(self, *args: Any) -> None:
+        try:
+            super().send_mail(*args)
+        except OSError as error:
+            logger.warning("An account mail was not sent: %s", error)
+            messages.error(context.request, "The site could not send mail just now. Please try again later.")

@@ -5,6 +5,7 @@ from django.urls import register_converter
 
 class AccountsConfig(AppConfig):
     name = "accounts"
+    verbose_name = "Players"
 
     def ready(self) -> None:
         from accounts.logins import close_sockets_on_logout

@@ -1,3 +1,4 @@
+import secrets
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
@@ -41,6 +42,8 @@ class User(auth.AbstractUser):
     time_zone = models.CharField(max_length=64, blank=True)  # blank follows the browser
     four_colour = models.BooleanField("four-colour pack", default=False)
     wants_email = models.BooleanField(default=False)
+    # Where they asked for mail: its links lead there, if the host has named no public address.
+    site_url = models.CharField(max_length=300, blank=True, editable=False)
     needs_pointers = models.BooleanField(default=True)
     closed_at = models.DateTimeField(null=True, blank=True, editable=False)
 
@@ -89,6 +92,7 @@ class Notice(models.Model):
         PAYMENT = "payment"
         DISPUTE = "dispute"
         RULING = "ruling"
+        ACCOUNT = "account"
 
     player = models.ForeignKey(User, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -113,3 +117,20 @@ class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True)  # SHA-256; the token itself is never stored
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True)
+
+
+def _new_invitation_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Invitation(models.Model):
+    """Lets one person sign up, on a site that is by invitation only."""
+
+    token = models.CharField(max_length=32, unique=True, default=_new_invitation_token, editable=False)
+    note = models.CharField(max_length=limits.NOTE_LENGTH, blank=True, help_text="Who it is for.")
+    made_by = models.ForeignKey(User, models.CASCADE, related_name="+", editable=False)
+    used_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"

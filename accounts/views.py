@@ -1,26 +1,66 @@
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST, require_safe
 
+from accounts import invitations, mail, tokens
 from accounts.forms import PreferencesForm
 from accounts.inbox import mark_read
-from accounts.web import PlayerRequest
+from accounts.models import Invitation
+from accounts.web import PlayerRequest, absolute_url, shows_a_form
 
 NOTICES_PER_PAGE = 30
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@shows_a_form
 def account(request: PlayerRequest) -> HttpResponse:
-    form = PreferencesForm(request.POST if request.method == "POST" else None, instance=request.user)
+    player = request.user
+    form = PreferencesForm(request.POST if request.method == "POST" else None, instance=player)
     if form.is_valid():
-        form.save(commit=False).save(update_fields=list(form.fields))
+        player.site_url = absolute_url(request, "/").removesuffix("/")[:300]
+        player.save(update_fields=[*form.fields, "site_url"])
         messages.success(request, "Your preferences are saved.")
+        if settings.HAS_MAIL and player.wants_email and not mail.address_of(player):
+            messages.warning(request, "No mail will come until you have a confirmed email address.")
         return redirect("account")
     return render(request, "accounts/account.html", {"form": form})
+
+
+@login_required
+@require_POST
+def new_token(request: PlayerRequest) -> HttpResponse:
+    token = tokens.issue(player=request.user, label=request.POST.get("label", ""))
+    return render(request, "accounts/new_token.html", {"token": token})
+
+
+@login_required
+@require_POST
+def revoke_token(request: PlayerRequest, token_id: int) -> HttpResponse:
+    tokens.revoke(player=request.user, token_id=token_id)
+    messages.success(request, "The token is revoked.")
+    return redirect(f"{reverse('account')}#tokens")
+
+
+@require_safe
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitations.hold(request, get_object_or_404(Invitation, token=token))
+    return redirect("account_signup")
+
+
+@csrf_exempt  # mail programs post here themselves; the signed key is the proof
+@shows_a_form
+def unsubscribe(request: HttpRequest, key: str) -> HttpResponse:
+    player = mail.player_behind(key)
+    if request.method == "POST":
+        player.wants_email = False
+        player.save(update_fields=["wants_email"])
+    return render(request, "accounts/unsubscribe.html", {"player": player})
 
 
 @login_required

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from games.views import lobby, series, table
+from games.views import account, lobby, series, table
 
 urlpatterns = [
     path("", lobby.home, name="home"),
@@ -23,6 +23,9 @@ urlpatterns = [
     path("games/<id:game_id>/arrange/", table.plain_form, {"kind": "arrange"}, name="arrange"),
     path("games/<id:game_id>/hint/", table.hint, name="hint"),
     path("games/<id:game_id>/move-on/", table.move_on, name="move_on"),
+    path("accounts/data.json", account.download, name="my_data"),
+    path("accounts/close/", account.close, name="close_account"),
     path("", include("games.history.urls")),
+    path("", include("games.replay.urls")),
     path("", include("games.disputes.urls")),
 ]

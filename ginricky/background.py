@@ -5,10 +5,10 @@ import logging
 from collections.abc import Callable
 from threading import Event, Thread
 
-from accounts import live
+from accounts import live, mail
 from accounts.refusals import OUTAGES
 from accounts.workers import with_connection
-from games import computer
+from games import computer, reminders
 from games.services.play import computer_has_work
 
 logger = logging.getLogger(__name__)
@@ -17,6 +17,8 @@ RETRY_SECONDS = 1.0
 # Each step answers with the seconds until it should run again; its event cuts that wait short.
 LOOPS: list[tuple[Callable[[], float], Event]] = [
     (computer.play_next_due, computer_has_work),
+    (reminders.remind_next_due, Event()),
+    (mail.send_next_due, Event()),
 ]
 _started = Event()
 

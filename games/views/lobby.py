@@ -7,11 +7,12 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
+from accounts import invitations
 from accounts.models import User
 from accounts.refusals import Conflict, Refused
-from accounts.web import PlayerRequest
+from accounts.web import PlayerRequest, shows_a_form
 from games import selectors
 from games.bots import LEVELS
 from games.forms import ChallengeForm, ComputerForm, SeriesForm
@@ -44,14 +45,14 @@ def rules(request: HttpRequest, variant: str = "ricky") -> HttpResponse:
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@shows_a_form
 def challenge(request: PlayerRequest) -> HttpResponse:
     recent = selectors.recent_opponents(request.user)
     return _new_series(request, ChallengeForm, "series/challenge.html", recent_opponents=recent)
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@shows_a_form
 def play_computer(request: PlayerRequest) -> HttpResponse:
     return _new_series(request, ComputerForm, "series/computer.html")
 
@@ -79,7 +80,7 @@ def _new_series(
     return render(request, template, {"form": form, "by_deals": by_deals, **context})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@shows_a_form
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     series = get_object_or_404(Series.objects.with_players(), link_token=token)
     player = request.user
@@ -88,6 +89,8 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
             return to_the_table(request, challenges.accept_link(player=player, token=token))
         if player in (series.challenger, series.opponent):
             return redirect(series)
+    elif series.status == Series.Status.INVITED:
+        invitations.hold_challenge(request, token=token, challenger=series.challenger)
     return render(request, "series/invitation.html", {"series": series})
 
 
