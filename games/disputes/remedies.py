@@ -4,8 +4,6 @@ from copy import copy
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from django.utils import timezone
-
 from accounts.models import User
 from accounts.refusals import Conflict, Refused
 from games.disputes.models import Dispute, Remedy
@@ -13,10 +11,10 @@ from games.models import Game
 from games.rules import VARIANTS
 from games.services.play import deal_games
 from games.services.stopping import stop_now
-from ledger import scores
+from ledger import payments, scores
 from ledger import series as ledger
 from ledger.balances import balance_between
-from ledger.models import Entry, Payment, Score, Series
+from ledger.models import Payment, Score, Series
 
 ABOUT_A_GAME = (Remedy.VOID_GAME, Remedy.CORRECT)
 # A Gin Ricky loser can also score 0, by resigning a complete hand.
@@ -106,7 +104,7 @@ def effect_of(dispute: Dispute, proposal: Proposal) -> Effect:
     if proposal.remedy == Remedy.REJECT:
         return effect
     if payment := dispute.payment:
-        paid = payment.cents if payment.payer_id == dispute.raised_by_id else -payment.cents
+        paid = payment.effect_on(dispute.raised_by)
         return replace(
             effect, balance_after=balance + (paid if proposal.remedy == Remedy.COUNT_PAYMENT else -paid)
         )
@@ -172,11 +170,9 @@ def carry_out(dispute: Dispute, effect: Effect, *, by: User, reason: str) -> Non
         return
     if payment := dispute.payment:
         if effect.remedy == Remedy.REVERSE_PAYMENT:
-            from ledger import payments
-
             payments.reverse(payment_id=payment.pk, by=by, reason=reason)
         else:
-            _count_payment(payment, by=by, reason=reason)
+            payments.count_anyway(payment, by=by, reason=reason)
         return
     series = dispute.series
     assert series
@@ -187,17 +183,3 @@ def carry_out(dispute: Dispute, effect: Effect, *, by: User, reason: str) -> Non
         stop_now(series, Series.Stop.VOIDED, by=dispute.raised_by)
     else:
         deal_games(series, ledger.advance(series))
-
-
-def _count_payment(payment: Payment, *, by: User, reason: str) -> None:
-    payment.status, payment.answered_at = Payment.Status.CONFIRMED, timezone.now()
-    payment.save(update_fields=["status", "answered_at"])
-    Entry.objects.create(
-        debtor=payment.receiver,
-        creditor=payment.payer,
-        cents=payment.cents,
-        kind=Entry.Kind.PAYMENT,
-        payment=payment,
-        made_by=by,
-        reason=reason,
-    )

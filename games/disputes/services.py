@@ -16,6 +16,7 @@ from games.disputes.remedies import Proposal
 from games.models import Game
 from ledger import series as ledger
 from ledger.models import Payment, Series
+from ledger.payments import payment_for
 
 
 class OutOfDate(Conflict):
@@ -57,10 +58,8 @@ def raise_dispute(
 def draft(player: User, subject: Game | Series | Payment) -> Dispute:
     """An unsaved dispute about something of this player's."""
     if isinstance(subject, Payment):
-        mine = Payment.objects.filter(payer=player) | Payment.objects.filter(receiver=player)
-        payment = get_object_or_404(mine, pk=subject.pk)
-        against = payment.receiver if payment.payer == player else payment.payer
-        return Dispute(raised_by=player, against=against, payment=payment)
+        payment = payment_for(player, subject.pk)
+        return Dispute(raised_by=player, against=payment.other(player), payment=payment)
     game = subject if isinstance(subject, Game) else None
     series = get_object_or_404(Series.objects.of(player), pk=game.series_id if game else subject.pk)
     if not series.started_at:

@@ -8,11 +8,11 @@ from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.inbox import mark_read
 from accounts.refusals import Conflict, Refused
-from accounts.web import PlayerRequest
+from accounts.web import PlayerRequest, shows_a_form
 from games.disputes import remedies, services
 from games.disputes.forms import ProposalForm, ReplyForm
 from games.disputes.models import Dispute
@@ -20,7 +20,6 @@ from games.models import Game
 from ledger.models import Payment, Series
 
 PAGE_SIZE = 25
-shows_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def _own(request: PlayerRequest, dispute_id: int) -> Dispute:

@@ -1,0 +1,89 @@
+"""The reviewers' queue, and the page on which they rule."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import F, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts.refusals import Refused
+from games.disputes import remedies, services, wording
+from games.disputes.access import may_review
+from games.disputes.evidence import evidence_for
+from games.disputes.forms import ProposalForm
+from games.disputes.models import Dispute
+from ledger.admin import ReadOnlyAdmin
+
+
+class SubjectFilter(admin.SimpleListFilter):
+    title = parameter_name = "subject"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("game", "A game"), ("series", "A series"), ("payment", "A payment")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        kinds: dict[str | None, dict] = {
+            "game": {"game__isnull": False},
+            "series": {"series__isnull": False, "game": None},
+            "payment": {"payment__isnull": False},
+        }
+        return queryset.filter(**kinds.get(self.value(), {}))
+
+
+@admin.register(Dispute)
+class DisputeAdmin(ReadOnlyAdmin):
+    list_display = ["about", "standing", "raised_by", "against", "created_at"]
+    list_filter = ["status", SubjectFilter, "created_at"]
+    list_per_page = 50
+    ordering = [F("closed_at").desc(nulls_first=True), "created_at", "pk"]  # type: ignore[list-item]
+    search_fields = ["raised_by__name_key", "against__name_key", "reason", "=id"]
+    search_help_text = "A player’s name, words from the reason, or a dispute’s number."
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return may_review(request.user)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Dispute]:
+        return Dispute.objects.for_display().order_by(*self.ordering)
+
+    def about(self, dispute: Dispute) -> str:
+        return f"{dispute}: {wording.subject_of(dispute)}"
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Disputes, oldest open first"})
+
+    def change_view(self, request: Any, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not may_review(request.user):
+            raise PermissionDenied
+        if not (dispute := self.get_object(request, object_id)):
+            raise Http404
+        typed = request.POST if request.method == "POST" else None
+        is_party = dispute.involves(request.user)
+        if typed is not None and is_party:
+            raise PermissionDenied("Nobody rules on a dispute that they are party to.")
+        if typed is not None and not dispute.is_open:
+            messages.error(
+                request, f"This dispute has already been {dispute.standing}: nothing more was done."
+            )
+            return redirect(request.path)
+        form = ProposalForm(dispute, remedies.open_to_reviewers(dispute), typed)
+        context = {"dispute": dispute, "form": form, "is_party": is_party}
+        if form.is_valid():
+            try:
+                reason = services.tidy_text(form.cleaned_data["reason"], "reason")
+                context["effect"] = remedies.effect_of(dispute, form.proposal)
+                # Only the confirming button carries the stamp of the effect that was shown.
+                if stamp := request.POST.get("stamp"):
+                    services.rule(
+                        reviewer=request.user,
+                        dispute_id=dispute.pk,
+                        proposal=form.proposal,
+                        reason=reason,
+                        stamp=stamp,
+                    )
+                    messages.success(request, "Your ruling is booked, and both players are told.")
+                    return redirect(request.path)
+            except Refused as refusal:
+                form.add_error(None, str(refusal))
+        return render(request, "disputes/review.html", context | evidence_for(dispute, request.user))

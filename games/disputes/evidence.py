@@ -1,0 +1,52 @@
+"""What a reviewer needs to see of a dispute. An open game is only ever counted, never shown."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from accounts.models import User
+from games.disputes.models import Dispute
+from games.records import fault_in, record_of
+from games.replay.steps import Replay, game_for
+from ledger.batches import each_of
+from ledger.models import Entry, Series
+from ledger.statements import Statement
+
+EARLIER_SHOWN = 10
+
+
+def evidence_for(dispute: Dispute, reviewer: User) -> dict[str, Any]:
+    concerned = Q(payment=dispute.payment) if dispute.payment else Q(score__series=dispute.series)
+    if dispute.game:
+        concerned &= Q(score__number=dispute.game.number)
+    evidence: dict[str, Any] = {
+        "entries": Entry.objects.filter(concerned)
+        .select_related("debtor", "creditor", "score")
+        .order_by("pk"),
+        "sides": [_side(dispute, player) for player in dispute.players],
+    }
+    if dispute.game:
+        replay = Replay(game_for(reviewer, pk=dispute.game.pk), dispute.raised_by)
+        evidence |= {"replay": replay, "step": replay.steps[-1]}
+    elif dispute.series:
+        games = dispute.series.games.select_related("score__loser").defer("secret", "snapshot")
+        evidence |= {"games": games.order_by("number"), "faults": _faults_in(dispute.series)}
+    return evidence
+
+
+def _side(dispute: Dispute, player: User) -> dict[str, Any]:
+    earlier = Dispute.objects.of(player).exclude(pk=dispute.pk).for_display().order_by("-pk")
+    other = dispute.other(player)
+    return {
+        "player": player,
+        "other": other,
+        "page": Statement(player, other).page(),
+        "earlier": earlier[:EARLIER_SHOWN],
+        "earlier_count": earlier.count(),
+    }
+
+
+def _faults_in(series: Series) -> dict[int, str]:
+    """By game number, why each record that does not verify fails."""
+    finished = series.games.exclude(ended_at=None).prefetch_related("moves", "seats__player")
+    return {game.number: fault for game in each_of(finished, 50) if (fault := fault_in(record_of(game)))}
