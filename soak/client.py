@@ -38,6 +38,7 @@ class Client:
         self.versions: dict[int, int] = {}
         self.screen = journal.screens[account.id] = {}
         self.heard = asyncio.Condition()
+        self.has_news = asyncio.Event()
 
     async def api(self, path: str, body: dict | None = None, *, expect: tuple[int, ...] = (200, 201)) -> Any:
         answers = await self.api_answers(path, body, expect=expect)
@@ -129,6 +130,7 @@ class Client:
         for game, version, is_over in tables_in(frame):
             if version >= self.versions.get(game, 0):
                 self.versions[game] = self.screen[game] = version
+                self.has_news.set()
                 if is_over:
                     del self.screen[game]
         async with self.heard:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from itertools import count, cycle
 from random import Random
 from uuid import uuid4
@@ -11,7 +12,6 @@ from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMove
 
 STAKE = 25
 LONGEST_GAME = 24  # moves; short games make many bookings
-IDLE_SECONDS = 0.15
 TERMS = [{"variant": "ricky", "point_stop": 60}, {"variant": "rummy", "deals": 2}]
 
 
@@ -34,6 +34,7 @@ class Pair:
     async def _play(self, player: Client) -> None:
         routes = cycle([self._by_socket, self._by_form, self._by_socket, self._by_api])
         while self.is_playing:
+            player.has_news.clear()
             views = (await player.api("games?status=open&your_turn=true"))["items"]
             for view in views:
                 game, version, move = view["id"], view["version"], self._choose(view)
@@ -46,7 +47,8 @@ class Pair:
                 ):
                     await self._note_result(player, game)
             if not views:
-                await asyncio.sleep(IDLE_SECONDS)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(player.has_news.wait(), 1)
 
     def _choose(self, view: dict) -> str:
         if view["outs"]:
@@ -114,7 +116,7 @@ class Pair:
 
     async def _pay_and_dispute(self) -> None:
         while self.is_playing and not self.disputable:  # a pair shares books once it has played
-            await asyncio.sleep(IDLE_SECONDS)
+            await asyncio.sleep(0.2)
         for step in count():
             if not self.is_playing:
                 return

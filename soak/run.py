@@ -1,8 +1,8 @@
 """The course of a run: faults during play, then calm play, then rest."""
 
 import asyncio
-import sys
 from collections.abc import Callable
+from itertools import count
 from random import Random
 
 from tqdm import tqdm
@@ -13,7 +13,7 @@ from soak.players import Pair
 from soak.site import Site
 
 MOVES_BETWEEN_FAULTS = 25
-KILLS_PER_CRASH = 5  # of each store
+TURNS_PER_CRASH = 5  # of each store
 PATIENCE_SECONDS = 120  # for any one thing to happen
 
 
@@ -51,15 +51,21 @@ async def play_through_faults(site: Site, kills: int, pair_count: int, random: R
 
 
 async def _cause_faults(site: Site, kills: int, journal: Journal, random: Random) -> None:
-    for kill in tqdm(range(kills), unit="kill", disable=None, leave=False, file=sys.stderr):
-        await _let_them_play(journal)
-        await asyncio.sleep(random.uniform(0, 0.3))  # so that the blow can land anywhere in a request
-        await asyncio.to_thread(site.kill, random.choice(site.servers))
-        for name, store in site.stores.items() if kill % KILLS_PER_CRASH == 0 else ():
+    with tqdm(total=kills, unit="kill", disable=None, leave=False) as bar:
+        for turn in count():
+            if not (left := kills - site.faults["servers killed"]):
+                return
             await _let_them_play(journal)
-            await asyncio.to_thread(site.crash, name)
-            await asyncio.sleep(random.uniform(0, 2))
-            await asyncio.to_thread(store.start)
+            await asyncio.sleep(random.uniform(0, 0.3))  # so that the blow can land anywhere in a request
+            # In a cluster: one server, then both at once.
+            victims = random.sample(site.servers, min(1 + turn % 2, len(site.servers), left))
+            await asyncio.to_thread(site.kill, victims)
+            bar.update(len(victims))
+            for name, store in site.stores.items() if turn % TURNS_PER_CRASH == 0 else ():
+                await _let_them_play(journal)
+                await asyncio.to_thread(site.crash, name)
+                await asyncio.sleep(random.uniform(0, 2))
+                await asyncio.to_thread(store.start)
 
 
 async def _let_them_play(journal: Journal) -> None:

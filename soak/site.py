@@ -77,12 +77,14 @@ class Site:
         connection.close()
         return Account(player.pk, name, token, browser.cookies["sessionid"].value)
 
-    def kill(self, server: Server) -> None:
-        server.kill()
-        self.faults["servers killed"] += 1
+    def kill(self, servers: list[Server]) -> None:
+        for server in servers:
+            server.kill()
+        self.faults["servers killed"] += len(servers)
         if self.forgets:
             self._go_back_in_time()
-        server.start()
+        for server in [server.launch() for server in servers]:
+            server.wait_until_ready()
 
     def crash(self, name: str) -> None:
         self.stores[name].stop()
