@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -37,6 +38,9 @@ def shared_database_url():
 class Server:
     """`ginricky serve`, with `environment` laid over this process's own."""
 
+    program = (sys.executable, "-m", "ginricky")
+    folder = PROJECT
+
     def __init__(self, *arguments, **environment):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -45,17 +49,23 @@ class Server:
         self.output = tempfile.TemporaryFile("a+")  # noqa: SIM115
 
     def start(self):
-        command = [sys.executable, "-m", "ginricky", "serve", "--port", str(self.port), *self.arguments]
+        return self.launch().wait_until_ready()
+
+    def launch(self):
+        command = [*self.program, "serve", "--port", str(self.port), *self.arguments]
         self.process = subprocess.Popen(
-            command, cwd=PROJECT, env=self.environment, stdout=self.output, stderr=subprocess.STDOUT
+            command, cwd=self.folder, env=self.environment, stdout=self.output, stderr=subprocess.STDOUT
         )
+        return self
+
+    def wait_until_ready(self):
         deadline = time.monotonic() + 90
         while time.monotonic() < deadline and self.process.poll() is None:
-            try:
-                if httpx.get(f"{self.url}/healthz", trust_env=False).is_success:
+            # Plain http: verify=False only spares loading the certificates on each try.
+            with suppress(httpx.TransportError):
+                if httpx.get(f"{self.url}/healthz", trust_env=False, verify=False).is_success:
                     return self
-            except httpx.TransportError:
-                time.sleep(0.1)
+            time.sleep(0.1)
         self.kill()
         raise RuntimeError(f"The server did not start:\n{self.log}")
 
