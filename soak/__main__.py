@@ -9,7 +9,7 @@ from collections.abc import Callable
 from random import Random
 
 from ginricky.cli import Parser, one_line_errors
-from soak.run import play_through_faults
+from soak.run import Plan, play_through_faults
 from soak.site import Site
 
 
@@ -28,6 +28,12 @@ def main() -> None:
         "--cluster", action="store_true", help="two servers on PostgreSQL and Redis, which are crashed too"
     )
     parser.add_argument("--kills", type=between(1, 10_000), default=100, help="default: %(default)s")
+    parser.add_argument(
+        "--minutes",
+        type=between(1, 1440),
+        default=60,
+        help="then the kills stop early (default: %(default)s)",
+    )
     parser.add_argument("--pairs", type=between(1, 50), default=3, help="of players (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0, help="for choices; the deals and timing still vary")
     parser.add_argument(
@@ -42,14 +48,16 @@ def main() -> None:
     with Site(cluster=options.cluster, forgets=options.forget) as site:
         from soak import check  # needs Django, which the site has now set up
 
-        seed = Random(options.seed)
-        journal = asyncio.run(play_through_faults(site, options.kills, options.pairs, seed))
+        plan = Plan(options.kills, options.pairs, started + 60 * options.minutes)
+        journal = asyncio.run(play_through_faults(site, plan, Random(options.seed)))
         problems = [*journal.problems, *check.problems(journal), *site.problems()]
         figures = site.faults | check.figures(journal) | journal.counts
     for name, count in {"seconds": round(time.monotonic() - started), **figures}.items():
         print(f"{count:>9,}  {name}")
     if problems:
         sys.exit("\n".join([*problems[:50], f"FAILED, with {len(problems):,} problems."]))
+    if figures["servers killed"] < options.kills:
+        print(f"The {options.minutes} minutes were up before all {options.kills} kills.")
     print("OK: everything acknowledged is there once, the audit passes, and every client has caught up.")
 
 

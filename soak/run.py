@@ -1,9 +1,11 @@
 """The course of a run: faults during play, then calm play, then rest."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from itertools import count
 from random import Random
+from typing import NamedTuple
 
 from tqdm import tqdm
 
@@ -17,9 +19,15 @@ TURNS_PER_CRASH = 5  # of each store
 PATIENCE_SECONDS = 120  # for any one thing to happen
 
 
-async def play_through_faults(site: Site, kills: int, pair_count: int, random: Random) -> Journal:
+class Plan(NamedTuple):
+    kills: int
+    pairs: int
+    last_kill_at: float
+
+
+async def play_through_faults(site: Site, plan: Plan, random: Random) -> Journal:
     journal, urls = Journal(), [server.url for server in site.servers]
-    accounts = [await asyncio.to_thread(site.new_account, f"Player {n + 1}") for n in range(2 * pair_count)]
+    accounts = [await asyncio.to_thread(site.new_account, f"Player {n + 1}") for n in range(2 * plan.pairs)]
     clients = [Client(account, urls, journal, random) for account in accounts]
     pairs = [Pair(clients[n : n + 2], journal, random) for n in range(0, len(clients), 2)]
     try:
@@ -27,7 +35,7 @@ async def play_through_faults(site: Site, kills: int, pair_count: int, random: R
             listening = [tasks.create_task(client.listen()) for client in clients]
             beating = [tasks.create_task(client.keep_heartbeat()) for client in clients]
             playing = [tasks.create_task(pair.run()) for pair in pairs]
-            await _cause_faults(site, kills, journal, random)
+            await _cause_faults(site, plan, journal, random)
 
             # From here on no heartbeat hides a socket that has stopped getting pushes.
             await _let_them_play(journal)
@@ -50,15 +58,16 @@ async def play_through_faults(site: Site, kills: int, pair_count: int, random: R
     return journal
 
 
-async def _cause_faults(site: Site, kills: int, journal: Journal, random: Random) -> None:
-    with tqdm(total=kills, unit="kill", disable=None, leave=False) as bar:
+async def _cause_faults(site: Site, plan: Plan, journal: Journal, random: Random) -> None:
+    with tqdm(total=plan.kills, unit="kill", disable=None, leave=False) as bar:
         for turn in count():
-            if not (left := kills - site.faults["servers killed"]):
+            left = plan.kills - site.faults["servers killed"]
+            if not left or time.monotonic() > plan.last_kill_at:
                 return
             await _let_them_play(journal)
             await asyncio.sleep(random.uniform(0, 0.3))  # so that the blow can land anywhere in a request
-            # In a cluster: one server, then both at once.
-            victims = random.sample(site.servers, min(1 + turn % 2, len(site.servers), left))
+            # In a cluster: one server, then twice both at once.
+            victims = random.sample(site.servers, min(2 if turn % 3 else 1, len(site.servers), left))
             await asyncio.to_thread(site.kill, victims)
             bar.update(len(victims))
             for name, store in site.stores.items() if turn % TURNS_PER_CRASH == 0 else ():
