@@ -24,16 +24,15 @@ MARK = (
     '<circle r="7.4" fill="#bcdc62" stroke="#fffdf7" stroke-width="1.1"/>'
     '<path d="M-7 0H7M-3.5-6l7 12m0-12l-7 12" stroke="#fffdf7" stroke-width="1.1"/></g>'
 )
-BADGE = '<circle cx="48" cy="16" r="14" fill="#e5322d" stroke="#fff" stroke-width="4"/>'
 
 # Size in pixels, and margin in the mark's units. Android may crop to the middle 80% circle.
 HOME_SCREEN = {"icon-192.png": (192, 10), "icon-512.png": (512, 10), "apple-touch-icon.png": (180, 3)}
 
 
-def icon(overlay: str = "") -> str:
+def icon() -> str:
     tile = f'<rect width="64" height="64" rx="14" fill="{FELT}"/>'
     root = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 64" width="64" height="64">'
-    return f"{root}{tile}{MARK}{overlay}</svg>\n"
+    return f"{root}{tile}{MARK}</svg>\n"
 
 
 def full_bleed(margin: int) -> str:
@@ -46,7 +45,6 @@ def full_bleed(margin: int) -> str:
 
 def main() -> None:
     (OUTPUT / "icon.svg").write_text(icon())
-    (OUTPUT / "icon-waiting.svg").write_text(icon(BADGE))
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         for name, (size, margin) in HOME_SCREEN.items():
