@@ -3,6 +3,13 @@ export const all = (selector, within = document) => [...within.querySelectorAll(
 export const tableOf = (game) => document.getElementById(`game-${game}`);
 export const isYourTurn = (table) => ["draw", "discard"].includes(table.dataset.state);
 export const handCards = (table) => all(".play .hand .card", table);
+export const orderOf = (cards) => cards.map(({ dataset }) => dataset.card).join(" ");
+export const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+export function isOnScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight && !document.hidden;
+}
 
 export function emit(name, detail) {
   document.body.dispatchEvent(new CustomEvent(name, { detail }));
@@ -20,20 +27,21 @@ export function delegate(type, selector, listener) {
   });
 }
 
-export function toast(text) {
-  const note = Object.assign(document.createElement("p"), { className: "toast", textContent: text });
+export function toast(text, href) {
+  const note = create("p", { className: "toast", textContent: text });
+  if (href) note.append(create("a", { href, textContent: "Show" }));
   document.getElementById("toasts").replaceChildren(note);
-  setTimeout(() => note.remove(), 3000 + 40 * text.length);
+  setTimeout(() => note.remove(), (href ? 8000 : 3000) + 40 * text.length);
 }
 
 /** Say something to a screen reader. */
 export function announce(text) {
-  const line = Object.assign(document.createElement("p"), { textContent: text });
+  const line = create("p", { textContent: text });
   document.getElementById("announcer").append(line);
   setTimeout(() => line.remove(), 10_000);
 }
 
-/** A yes or no that this browser remembers, where it lets us. */
+/** A setting that this browser remembers, where it lets us. */
 export function remembered(name, fallback) {
   const key = `ginricky.${name}`;
   return {
@@ -47,7 +55,7 @@ export function remembered(name, fallback) {
     set(value) {
       fallback = value;
       try {
-        localStorage.setItem(key, value);
+        localStorage.setItem(key, JSON.stringify(value));
       } catch {}
     },
   };

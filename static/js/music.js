@@ -1,4 +1,5 @@
 // Background music: a quiet lounge trio that improvises over sixteen bars. Loaded by sound.js when wanted.
+import { strike, swish } from "./synth.js";
 
 const BEAT = 60 / 76; // Seconds.
 const SWING = 0.64; // Where the off-beat falls within a beat.
@@ -22,61 +23,36 @@ const MELODY_RHYTHMS = [[], [1, 1 + SWING, 2], [SWING, 1, 2 + SWING], [0, 2], [2
 
 const pick = (choices) => choices[Math.floor(Math.random() * choices.length)];
 
-/** A band that plays into `output`, with a buffer of `noise` for its brushes. It rests while the tab is hidden. */
-export function createBand(output, noise) {
+/** A band that plays into `output`. It rests while the tab is hidden. */
+export function createBand(output) {
   const { context } = output;
   let wanted = false;
   let stage, timer, nextBarAt;
   let bar = 0;
   let melodyStep = 2;
 
-  function envelope(at, level, attack, length) {
-    const node = new GainNode(context, { gain: 0 });
-    node.gain.setValueAtTime(0, at);
-    node.gain.linearRampToValueAtTime(level, at + attack);
-    node.gain.exponentialRampToValueAtTime(0.0005, at + length);
-    node.connect(stage);
-    return node;
-  }
-
-  /** Strike a note; `overtones` maps each multiple of its frequency to a loudness. */
-  function strike(at, note, level, length, overtones) {
-    const touch = level * (0.8 + Math.random() * 0.3);
-    for (const [multiple, share] of Object.entries(overtones)) {
-      const source = new OscillatorNode(context, { frequency: multiple * 440 * 2 ** ((note - 69) / 12) });
-      const ring = length / Math.sqrt(multiple);
-      source.connect(envelope(at, touch * share, 0.012, ring));
-      source.start(at);
-      source.stop(at + ring);
-    }
-  }
-
-  function brush(at, level, length) {
-    const source = new AudioBufferSourceNode(context, { buffer: noise, loop: true });
-    const filter = new BiquadFilterNode(context, { type: "bandpass", frequency: 5200, Q: 0.7 });
-    source.connect(filter).connect(envelope(at, level, 0.02, length));
-    source.start(at, Math.random());
-    source.stop(at + length);
-  }
+  const touch = (at, note, level, length, overtones) =>
+    strike(stage, at, note, { level: level * (0.8 + Math.random() * 0.3), length, overtones });
+  const brush = (at, level, length) => swish(stage, at, { from: 5200, to: 4800, level, attack: 0.02, length });
 
   function playBar(start) {
     const [root, ...chord] = BARS[bar];
     bar = (bar + 1) % BARS.length;
     const at = (beat) => start + beat * BEAT + Math.random() * 0.012;
-    const bass = (beat, note, length) => strike(at(beat), note, 0.26, length, { 1: 1, 2: 0.45, 3: 0.15 });
+    const bass = (beat, note, length) => touch(at(beat), note, 0.26, length, { 1: 1, 2: 0.45, 3: 0.15 });
 
     bass(0, root, 2.6);
     bass(2, root + pick([7, 7, 12]), 2);
     if (Math.random() < 0.4) bass(3 + SWING, BARS[bar][0] + pick([-1, 1]), 0.5);
 
     for (const beat of pick(PIANO_RHYTHMS)) {
-      chord.forEach((note, finger) => strike(at(beat) + finger * 0.016, note, 0.07, 3.8, { 1: 1, 2: 0.25 }));
+      chord.forEach((note, finger) => touch(at(beat) + finger * 0.016, note, 0.07, 3.8, { 1: 1, 2: 0.25 }));
     }
 
     // The vibraphone wanders over the chord's own notes, and breathes at the end of each phrase.
     for (const beat of bar % 4 ? pick(MELODY_RHYTHMS) : [0]) {
       melodyStep = pick([melodyStep - 1, melodyStep + 1].filter((step) => step in chord));
-      strike(at(beat), chord[melodyStep] + 12, 0.11, 2.4, { 1: 1, 4: 0.08 });
+      touch(at(beat), chord[melodyStep] + 12, 0.11, 2.4, { 1: 1, 4: 0.08 });
     }
 
     for (const beat of [1, 3]) {
