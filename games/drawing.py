@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache, lru_cache
+from itertools import accumulate
 
 from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
@@ -12,9 +13,11 @@ from games.rules import SeatView
 from games.rules.cards import PACK, RANKS, SUIT_SYMBOLS, SUITS, Card, Cards, by_rank, rank_label, spoken
 from games.rules.variant import Meld, Reading
 
+ROW_CARDS = 8  # the most that a finger can tell apart across a phone
+
 
 @cache
-def picture(card: Card) -> SafeString:
+def _picture(card: Card) -> SafeString:
     """A card's face, or "back"."""
     return format_html(
         '<svg viewBox="0 0 100 140" aria-hidden="true"><use href="{}#{}"/></svg>',
@@ -25,7 +28,7 @@ def picture(card: Card) -> SafeString:
 
 @cache
 def back() -> SafeString:
-    return format_html('<span class="card back">{}</span>', picture("back"))
+    return format_html('<span class="card back">{}</span>', _picture("back"))
 
 
 @lru_cache(maxsize=4096)
@@ -55,14 +58,14 @@ def face(
         card,
         name,
         role,
-        picture(card),
+        _picture(card),
         tag,
     )
 
 
-def _row(
+def _pieces(
     row: list[Meld | Card], joker_rank: str | None, drawn: Card | None, moves: dict[Card, str]
-) -> SafeString:
+) -> list[str]:
     cards = [card for item in row for card in (item.cards if isinstance(item, Meld) else [item])]
     copies_left = cards.count(drawn) if drawn else 0
 
@@ -78,11 +81,11 @@ def _row(
         name = f"{meld.label} · counts" if meld.counts else meld.label
         return f'<span class="meld{" counts" * meld.counts}">{faces}<b aria-hidden="true">{name}</b></span>'
 
-    return mark_safe("".join([group(item) if isinstance(item, Meld) else one(item) for item in row]))
+    return [group(item) if isinstance(item, Meld) else one(item) for item in row]
 
 
 def open_hand(reading: Reading, joker_rank: str | None = None, drawn: Card | None = None) -> SafeString:
-    return _row([*reading.melds, *reading.loose], joker_rank, drawn, {})
+    return mark_safe("".join(_pieces([*reading.melds, *reading.loose], joker_rank, drawn, {})))
 
 
 def own_hand(view: SeatView, reading: Reading, order: str) -> SafeString:
@@ -92,7 +95,20 @@ def own_hand(view: SeatView, reading: Reading, order: str) -> SafeString:
         card: f"{'declare' if card in declares else 'discard'} {card}" if view.drawn else ""
         for card in view.hand
     }
-    return _row(hand_order.lay_out(view.hand, reading, order), view.joker_rank, view.drawn, moves)
+    layout = hand_order.lay_out(view.hand, reading, order)
+    pieces = _pieces(layout, view.joker_rank, view.drawn, moves)
+    fold = _fold(layout)
+    rows = filter(None, (pieces[:fold], pieces[fold:]))
+    return mark_safe("".join([f'<span class="row">{"".join(row)}</span>' for row in rows]))
+
+
+def _fold(layout: list[Meld | Card]) -> int:
+    """Where a long hand's second row starts. Left to wrap, it could take three rows and shift the page."""
+    ends = list(accumulate(len(item.cards) if isinstance(item, Meld) else 1 for item in layout))
+    if ends[-1] <= ROW_CARDS:
+        return len(layout)
+    half = (ends[-1] + 1) // 2
+    return 1 + ends.index(min(ends, key=lambda end: abs(end - half)))
 
 
 def opponent_hand(view: SeatView) -> SafeString:

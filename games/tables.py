@@ -76,15 +76,19 @@ class Table:
 
     @property
     def tally(self) -> str:
+        """The series' score, in deals won or in points."""
+        mine, theirs = self.series.total_of(self.player), self.series.total_of(self.opponent)
+        return f"Won {theirs}, lost {mine}" if self.series.deals else f"You {mine}, them {theirs}"
+
+    @property
+    def terms(self) -> str:
         series = self.series
-        mine, theirs = series.total_of(self.player), series.total_of(self.opponent)
-        if series.deals:
-            score = f"Deals won: you {theirs}, them {mine} · {series.deals} in all"
-        else:
-            score = f"Points: you {mine}, them {theirs}" + (
-                f" · stop at {series.point_stop}" if series.point_stop else ""
-            )
-        return f"{score} · {series.terms.stakes}" if series.cents_per_point else score
+        parts = (
+            series.deals and f"{series.deals} deal{'s' * (series.deals > 1)}",
+            series.point_stop and f"stop at {series.point_stop}",
+            series.cents_per_point and series.terms.stakes,
+        )
+        return "".join([f" · {part}" for part in parts if part])
 
     @property
     def deadline_ms(self) -> int | None:

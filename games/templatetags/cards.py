@@ -18,7 +18,7 @@ for tag in (
     drawing.tracker,
 ):
     register.simple_tag(tag)
-for function in (label, spoken, rank_label, drawing.picture, drawing.spoken_list):
+for function in (label, spoken, rank_label, drawing.spoken_list):
     register.filter(function.__name__, function)
 
 

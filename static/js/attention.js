@@ -1,7 +1,8 @@
-// What waits for the player: in the tab's title and icon, the header, and notifications.
-import { all, delegate, emit, isYourTurn, on, remembered, toast } from "./dom.js";
+// What waits for the player: in the tab's title and icon, and in the header.
+import { notify } from "./alerts.js";
+import { all, delegate, emit, isYourTurn, on, toast } from "./dom.js";
+import { stillness } from "./motion.js";
 
-export const alerts = remembered("alerts", false);
 const title = document.title;
 const icon = document.querySelector("link[rel=icon]");
 const plainIcon = icon.href;
@@ -11,6 +12,7 @@ const words = (text) => new Set(text.split(" ").filter(Boolean));
 let waiting = new Set();
 let online = new Set();
 let news = null;
+let lastVisited = null;
 
 on("status", (status) => {
   const wasWaiting = waiting;
@@ -63,26 +65,17 @@ function countIcon(count) {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-async function notify(tag, body) {
-  if (!document.hidden || !alerts.get() || window.Notification?.permission !== "granted") return;
-  // Phones show notifications only through a service worker.
-  const worker = await navigator.serviceWorker.ready;
-  worker.showNotification("Gin Ricky", { body, tag, icon: document.querySelector("link[rel=apple-touch-icon]").href });
-}
-
 /** Go round the waiting games on this page, or to the home page if the next is not here. */
 export function goToNext() {
   const tables = all(".table");
-  const here = tables.indexOf(document.activeElement.closest(".table") ?? lastVisited);
+  const here = tables.indexOf(document.activeElement.closest(".table") ?? document.getElementById(lastVisited));
   const next = [...tables.slice(here + 1), ...tables.slice(0, here + 1)].find(isYourTurn);
   if (!waiting.size) return toast("No game is waiting for you.");
   if (!next || (!document.getElementById("tables") && waiting.size > 1)) return location.assign(nextButton.href);
-  lastVisited = next;
+  lastVisited = next.id;
   next.querySelector(".drawn, .stock").focus({ preventScroll: true });
-  next.scrollIntoView({ block: "start", behavior: matchMedia("(prefers-reduced-motion)").matches ? "auto" : "smooth" });
+  next.scrollIntoView({ block: "start", behavior: stillness.matches ? "auto" : "smooth" });
 }
-
-let lastVisited = null;
 
 delegate("click", "#next-waiting", (_, event) => {
   event.preventDefault();

@@ -1,6 +1,9 @@
 // Counts each turn down by the server's clock, however wrong this device's is.
-import { all, on } from "./dom.js";
+import { all, announce, isYourTurn, on } from "./dom.js";
+import { play } from "./sound.js";
 
+const URGENT_SECONDS = 20;
+const warned = new Set();
 let offset = null;
 
 /** The same words as the time_left template filter. */
@@ -15,9 +18,18 @@ function tick() {
   for (const clock of all("[data-deadline]")) {
     const seconds = Math.floor((clock.dataset.deadline - Date.now() - offset) / 1000);
     clock.textContent = inWords(seconds);
-    clock.parentElement.classList.toggle("urgent", seconds < 20);
-    clock.closest(".table").querySelector(".claims")?.toggleAttribute("hidden", seconds >= 0);
+    clock.parentElement.classList.toggle("urgent", seconds < URGENT_SECONDS);
+    const table = clock.closest(".table");
+    table.querySelector(".claims")?.toggleAttribute("hidden", seconds >= 0);
+    if (seconds > 0 && seconds < URGENT_SECONDS && isYourTurn(table)) warn(table, clock.dataset.deadline, seconds);
   }
+}
+
+function warn(table, deadline, seconds) {
+  if (warned.has(deadline)) return;
+  warned.add(deadline);
+  play("hurry");
+  announce(`${seconds} seconds left: ${table.ariaLabel}.`);
 }
 
 on("status", ({ now }) => {

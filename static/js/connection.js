@@ -1,13 +1,16 @@
 // The line to the server: a socket when there is one, and htmx polling when there is not.
 // Whatever comes back is HTML, handed on as a "table", "refusal", "hint" or "status" event.
-import { all, emit } from "./dom.js";
+import { all, create, emit } from "./dom.js";
 
 const HEARTBEAT_MS = 20_000;
-const ANSWER_MS = 5_000;
+// After a phone sleeps, a dead socket can look open for minutes; so one that is slow to answer is dropped.
+const ANSWER_MS = 4_000;
 const poller = document.getElementById("poller");
 const banner = document.getElementById("connection");
 let socket = null;
+let isProven = false; // whether this socket has ever answered
 let failures = 0;
+let posts = Promise.resolve();
 let retryTimer, answerTimer;
 
 const isOpen = () => socket?.readyState === WebSocket.OPEN;
@@ -22,11 +25,17 @@ export function start() {
   window.addEventListener("offline", dropSocket);
 }
 
+/** Answers with whether the message went by socket, where it can be lost without a word. */
 export function send(message) {
-  if (!isOpen()) return post(poller.getAttribute("hx-post"), { message: JSON.stringify(message) });
-  socket.send(JSON.stringify(message));
-  // After a phone sleeps, a dead socket can look open for minutes.
-  answerTimer ??= setTimeout(dropSocket, ANSWER_MS);
+  const text = JSON.stringify(message);
+  if (isOpen()) {
+    socket.send(text);
+    answerTimer ??= setTimeout(dropSocket, ANSWER_MS);
+  } else {
+    // One at a time, to arrive in order as they would by socket.
+    posts = posts.then(() => post(poller.getAttribute("hx-post"), { message: text }));
+  }
+  return isOpen();
 }
 
 export function post(url, values = {}) {
@@ -60,7 +69,7 @@ function connect() {
   socket.onmessage = ({ data }) => {
     answerTimer = void clearTimeout(answerTimer);
     receive(data);
-    if (data.includes('id="status"')) failures = 0;
+    if (data.includes('id="status"')) [failures, isProven] = [0, true];
   };
 }
 
@@ -69,12 +78,12 @@ function dropSocket() {
     socket.onopen = socket.onclose = socket.onmessage = null;
     socket.close();
   }
-  socket = null;
+  if (isProven || !navigator.onLine) showTrouble();
+  [socket, isProven] = [null, false];
   answerTimer = void clearTimeout(answerTimer);
   clearTimeout(retryTimer);
   retryTimer = setTimeout(connect, Math.min(500 * 2 ** failures++, 15_000) * (0.5 + Math.random()));
-  if (navigator.onLine) sync();
-  else showTrouble();
+  sync();
 }
 
 function showTrouble() {
@@ -83,13 +92,15 @@ function showTrouble() {
 }
 
 function receive(html) {
-  banner.hidden = true;
-  const fragment = Object.assign(document.createElement("template"), { innerHTML: html }).content;
+  const fragment = create("template", { innerHTML: html }).content;
   for (const element of [...fragment.children]) {
     if (element.id === "news") sync();
     else if (element.id === "status") emit("status", element.dataset);
     else emit(["table", "refusal", "hint"].find((kind) => element.classList.contains(kind)), element);
   }
+  if (banner.hidden || !fragment.getElementById("status")) return;
+  banner.hidden = true;
+  emit("reconnected");
 }
 
 document.addEventListener("htmx:configRequest", (event) => {

@@ -2,8 +2,11 @@
 import { delegate, emit, handCards } from "./dom.js";
 import { positions, travel } from "./motion.js";
 import { arrange } from "./moves.js";
+import { lift } from "./taps.js";
 
 const START_PIXELS = 10;
+const HOLD_MS = 150; // A finger that rests this long on a card has picked it up.
+const FLICK_MS = 250; // A quicker swipe was more likely meant to scroll the page.
 let drag = null;
 let justDragged = false;
 
@@ -12,7 +15,7 @@ delegate("pointerdown", ".play .hand .card, .middle [name]", (button, event) => 
   const card = button.matches(".card") ? button : button.querySelector(".card:last-child");
   const canMove = button.name || table.querySelector("[data-order]");
   if (event.button || !event.isPrimary || !canMove || "pending" in table.dataset) return;
-  drag = { table, button, card, x: event.clientX, y: event.clientY, started: false };
+  drag = { table, button, card, x: event.clientX, y: event.clientY, since: event.timeStamp, started: false };
 });
 
 document.addEventListener("pointermove", (event) => {
@@ -23,6 +26,10 @@ document.addEventListener("pointermove", (event) => {
   drag.card.classList.add("dragged");
   drag.card.style.transform = `translate(${x}px, ${y}px)`;
 });
+
+document.addEventListener("touchmove", (event) => {
+  if (drag && event.cancelable && event.timeStamp - drag.since > HOLD_MS) event.preventDefault();
+}, { passive: false });
 
 document.addEventListener("pointerup", finish);
 document.addEventListener("pointercancel", finish);
@@ -36,7 +43,7 @@ document.addEventListener("click", (event) => {
 
 function finish(event) {
   if (!drag || !event.isPrimary) return;
-  const { table, button, card, started } = drag;
+  const { table, button, card, since, started } = drag;
   drag = null;
   if (!started || !table.isConnected) return;
   justDragged = true;
@@ -47,7 +54,12 @@ function finish(event) {
     return event.type === "pointerup" && x > left - slack && x < right + slack && y > top - slack && y < bottom + slack;
   };
   card.classList.remove("dragged");
-  if (button.name && (button === card ? isOver(".pile .stack", 24) : isOver(".hand", 24))) {
+  const isPlayed = button.name && isOver(button === card ? ".pile .stack" : ".hand", 24);
+  const isFlick = event.pointerType !== "mouse" && event.timeStamp - since < FLICK_MS;
+  if (isPlayed && isFlick && !card.matches(".selected")) {
+    moveCard(table, card, null);
+    if (button === card) lift(card);
+  } else if (isPlayed) {
     button.form.requestSubmit(button);
     card.style.transform = "";
   } else {
@@ -71,11 +83,9 @@ export function moveCard(table, card, place) {
   const cards = handCards(table);
   card.style.transform = "";
   if (place !== null && place !== cards.indexOf(card)) {
-    const order = cards.filter((other) => other !== card);
-    order.splice(place, 0, card);
-    table.querySelector(".hand").replaceChildren(...order);
+    cards[place][place < cards.indexOf(card) ? "before" : "after"](card);
     card.focus({ preventScroll: true });
-    arrange(table, order);
+    arrange(table, handCards(table));
   }
   travel(table, before);
 }

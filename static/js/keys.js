@@ -1,6 +1,6 @@
 // Playing by keyboard. The list that players see is in templates/parts/dialogs.html.
 import { goToNext } from "./attention.js";
-import { all, announce, handCards, isYourTurn, remembered, toast } from "./dom.js";
+import { all, announce, handCards, isOnScreen, isYourTurn, remembered, toast } from "./dom.js";
 import { moveCard } from "./drag.js";
 import { configure, settings } from "./sound.js";
 
@@ -9,16 +9,13 @@ const checkbox = document.getElementById("letter-keys");
 checkbox.checked = letterKeys.get();
 checkbox.addEventListener("change", () => letterKeys.set(checkbox.checked));
 
-const BUTTONS = { s: ".stock[name]", p: ".pile[name]", d: ".declare", h: ".ask button" };
+const BUTTONS = { s: ".stock[name]", p: ".pile[name]", d: ".declare", h: ".ask" };
+const STEPS = { arrowleft: -1, arrowright: 1 };
 
-/** The table with the focus, or else the first on screen that waits for a move. */
+/** Of the tables on screen, the one with the focus, or else the first that waits for a move. */
 function currentTable() {
-  const inSight = (table) => {
-    const { top, bottom } = table.querySelector(".hand").getBoundingClientRect();
-    return top > 0 && bottom < innerHeight;
-  };
-  const tables = all(".table").filter(inSight);
-  return document.activeElement.closest(".table") ?? tables.find(isYourTurn) ?? tables[0];
+  const tables = all(".table").filter((table) => isOnScreen(table.querySelector(".play") ?? table));
+  return tables.find((table) => table.contains(document.activeElement)) ?? tables.find(isYourTurn) ?? tables[0];
 }
 
 document.addEventListener("keydown", (event) => {
@@ -27,18 +24,18 @@ document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   // Focus moves to the drawn card, so a held key would go on to discard it.
   if (event.repeat && key === "enter") return event.preventDefault();
-  if (key === "arrowleft" || key === "arrowright") return step(event, key === "arrowleft" ? -1 : 1);
+  if (key === "?" && letterKeys.get()) return document.getElementById("keys-panel").togglePopover();
+  if (event.target.closest(".sheet")) return;
+  if (key in STEPS) return step(event, STEPS[key]);
   if (event.repeat || !letterKeys.get()) return;
-  if (key === "?") document.getElementById("keys-panel").togglePopover();
-  else if (event.target.closest(".sheet")) return;
-  else if (key === "n") goToNext();
+  if (key === "n") goToNext();
   else if (key === "m") toggleMute();
   else if (key in BUTTONS) press(currentTable()?.querySelector(BUTTONS[key]));
 });
 
 function press(button) {
   if (!button) return;
-  if (!button.closest(".table").contains(document.activeElement)) button.focus({ preventScroll: true });
+  if (!button.closest(".table").contains(document.activeElement)) button.focus();
   button.click();
 }
 
@@ -49,7 +46,7 @@ function toggleMute() {
 
 function step(event, by) {
   const table = currentTable();
-  const cards = table ? handCards(table) : [];
+  const cards = table && !("pending" in table.dataset) ? handCards(table) : [];
   if (!cards.length) return;
   event.preventDefault();
   const place = cards.indexOf(document.activeElement);

@@ -1,8 +1,15 @@
-// Every page works without this. Each module below adds one thing and starts itself.
-import "./page.js";
+// The live site, for a player who is logged in. Each module adds one thing, and every page works without them.
+import "./alerts.js";
+import "./attention.js";
+import "./clock.js";
+import { start } from "./connection.js";
+import "./drag.js";
+import "./hints.js";
+import "./keys.js";
+import "./moves.js";
+import "./proposals.js";
+import "./sound-panel.js";
+import "./tables.js";
+import "./taps.js";
 
-if (document.getElementById("status")) {
-  const modules = ["attention", "clock", "drag", "keys", "moves", "sound-panel", "tables"];
-  await Promise.all(modules.map((name) => import(`./${name}.js`)));
-  (await import("./connection.js")).start();
-}
+start();

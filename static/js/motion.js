@@ -1,26 +1,27 @@
 // Cards in flight. Tables are replaced whole; each card then slides from where it last was.
-import { all, handCards } from "./dom.js";
+import { all, create, handCards, isOnScreen, orderOf } from "./dom.js";
 
 const EASE = { duration: 300, easing: "cubic-bezier(0.2, 0.8, 0.25, 1)" };
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const box = (element) => element?.getBoundingClientRect();
 const zoneOf = (card) => (card.closest(".their-hand, .theirs") ? "theirs" : card.closest(".hand") ? "mine" : "middle");
-const isOnScreen = (table) => box(table).bottom > 0 && box(table).top < innerHeight && !document.hidden;
+const meldName = (meld) => orderOf(all(".card", meld));
+const gap = (from, to) => [to.x - from.x + (to.width - from.width) / 2, to.y - from.y + (to.height - from.height) / 2];
 
 /** The transform that would put an element where `target` is. */
 function onto(element, target) {
   const here = box(element);
-  const x = target.x + target.width / 2 - (here.x + here.width / 2);
-  const y = target.y + target.height / 2 - (here.y + here.height / 2);
+  const [x, y] = gap(here, target);
   return `translate(${x}px, ${y}px) scale(${target.width / here.width})`;
 }
 
 function slideFrom(card, origin, options = {}) {
   const here = box(card);
-  const distance = origin ? Math.hypot(origin.x - here.x, origin.y - here.y) : 0;
+  const distance = origin ? Math.hypot(...gap(here, origin)) : 0;
   if (distance < 1) return;
-  const zIndex = distance > here.height ? 7 : "auto";
-  card.animate({ transform: [onto(card, origin), "none"], zIndex: [zIndex, zIndex] }, { ...EASE, ...options });
+  // A card on a long flight passes over the others, and takes no click that was meant for what is under it.
+  const aloft = distance > here.height ? { zIndex: [7, 7], pointerEvents: ["none", "none"] } : {};
+  card.animate({ transform: [onto(card, origin), "none"], ...aloft }, { ...EASE, ...options });
 }
 
 export function positions(table) {
@@ -34,6 +35,7 @@ export function positions(table) {
     stock: box(table.querySelector(".flying") ?? table.querySelector(".stock .stack")),
     stockLabel: table.querySelector(".stock")?.textContent,
     theirHand: box(theirs[theirs.length >> 1]),
+    melds: all(".meld", table).map(meldName),
     theirCount: theirs.length,
   };
 }
@@ -53,6 +55,9 @@ export function travel(table, before) {
     const isTheirs = zoneOf(card) === "theirs" || card.matches(".pile .card:last-child");
     const source = zoneOf(card) === "mine" ? before.stock : isTheirs && before.theirHand;
     slideFrom(card, origins.get(card) ?? source, { duration: isTheirs ? 420 : EASE.duration });
+  }
+  for (const meld of all(".meld", table).filter((meld) => !before.melds.includes(meldName(meld)))) {
+    meld.querySelector("b").animate({ scale: ["0 1", 1], opacity: [0, 1] }, { ...EASE, delay: 200, fill: "backwards" });
   }
   const theirs = all(".their-hand .card", table);
   if (theirs.length > before.theirCount && table.querySelector(".stock").textContent !== before.stockLabel) {
@@ -75,6 +80,7 @@ export function setOff(table, button) {
   const target = box(zoneOf(card) === "mine" ? table.querySelector(".pile .stack") : handCards(table).at(-1));
   const start = card.style.transform || "none";
   card.style.transform = "";
+  for (const animation of card.getAnimations()) animation.finish();
   card.classList.add("leaving");
   const flight = card.animate(
     { transform: [start, onto(card, target)], zIndex: [9, 9] },
@@ -106,7 +112,7 @@ export function celebrate(table) {
     card.animate({ translate: ["0 0", "0 -0.8rem", "0 0"] }, { duration: 420, delay: 380 + place * 55 });
   });
   for (let piece = 0; piece < 32; piece++) {
-    const pip = Object.assign(document.createElement("span"), { className: "confetti", ariaHidden: "true" });
+    const pip = create("span", { className: "confetti", ariaHidden: "true" });
     pip.textContent = `${"♠♥♣♦"[piece % 4]}\ufe0e`;
     pip.style.color = ["#ffdf94", "#ff8f9b", "#fffdf7"][piece % 3];
     table.append(pip);

@@ -1,5 +1,5 @@
 // Comforts for every page, logged in or not.
-import { all, delegate, toast } from "./dom.js";
+import { all, create, delegate, toast } from "./dom.js";
 
 const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
 document.cookie = `tz=${zone}; path=/; max-age=31536000; samesite=lax`;
@@ -15,7 +15,7 @@ window.addEventListener("submit", (event) => {
   // Tables that arrive by socket were drawn without a request, and so without a token.
   if (!form.elements.csrfmiddlewaretoken) {
     const token = { type: "hidden", name: "csrfmiddlewaretoken", value: document.body.dataset.csrf };
-    form.append(Object.assign(document.createElement("input"), token));
+    form.append(create("input", token));
   }
 });
 

@@ -1,6 +1,6 @@
 // Puts each table that arrives in its place, keeping what the player was doing there.
 import { post } from "./connection.js";
-import { all, announce, delegate, emit, handCards, isYourTurn, on, tableOf } from "./dom.js";
+import { all, announce, delegate, emit, handCards, isOnScreen, isYourTurn, on, orderOf, tableOf } from "./dom.js";
 import { celebrate, dealIn, positions, travel } from "./motion.js";
 import { play } from "./sound.js";
 
@@ -27,12 +27,14 @@ function add(fresh) {
   room.append(fresh);
   dealIn(fresh);
   play("deal");
-  announce(`New game: ${fresh.getAttribute("aria-label")}. ${fresh.dataset.say}`);
+  announce(`New game: ${fresh.ariaLabel}. ${fresh.dataset.say}`);
 }
 
 function replace(old, fresh) {
   const moved = fresh.dataset.version !== old.dataset.version;
   if (!moved && ("pending" in old.dataset || old.dataset.state === "over")) return;
+  // An answer to an earlier arrangement must not undo a later one.
+  if (!moved && old.dataset.arranging && old.dataset.arranging !== orderOf(handCards(fresh))) return;
   const before = positions(old);
   const focusOn = old.contains(document.activeElement) && focusFinder(old, fresh);
   if (fresh.dataset.state !== "over") {
@@ -40,7 +42,7 @@ function replace(old, fresh) {
   }
   // A result, or the end of the first game's pointers, must not pull up the tables below.
   const shrinks = fresh.dataset.state === "over" || (old.querySelector(".pointer") && !fresh.querySelector(".pointer"));
-  fresh.style.minHeight = shrinks ? `${old.offsetHeight}px` : old.style.minHeight;
+  fresh.style.minHeight = shrinks ? `${old.getBoundingClientRect().height}px` : old.style.minHeight;
   old.replaceWith(fresh);
   if (focusOn) (focusOn() ?? fresh).focus({ preventScroll: true });
   travel(fresh, before);
@@ -59,19 +61,24 @@ function focusFinder(old, fresh) {
     return () => twins(fresh)[place];
   }
   const controls = (table) => all("a, summary, button:not(.card)", table);
-  const name = (control) => control.className || control.getAttribute("aria-label") || control.textContent;
+  const name = (control) => control.className || control.ariaLabel || control.textContent;
   return () => controls(fresh).find((control) => name(control) === name(focused));
 }
 
 function react(old, fresh) {
-  announce(fresh.dataset.say + (isYourTurn(fresh) ? ` ${fresh.querySelector(".summary").textContent}` : ""));
+  const isElsewhere = !fresh.contains(document.activeElement) && all(".table").length > 1;
+  const details = fresh.dataset.state === "opponent" ? [] : all(".summary, .sum, .finale", fresh);
+  const words = [fresh.dataset.say, ...details.map(({ textContent }) => textContent.replace(/\.?$/, "."))].join(" ");
+  announce(isElsewhere ? `${fresh.ariaLabel}: ${words}` : words);
   if (fresh.querySelector(".result.won")) {
     celebrate(fresh);
     play("win");
   } else if (fresh.dataset.state === "over") {
     play("lose");
-  } else if (old.dataset.state === "opponent") {
-    play(isYourTurn(fresh) ? "turn" : "draw");
+  } else if (old.dataset.state === "opponent" && isYourTurn(fresh)) {
+    play("turn");
+  } else if (old.dataset.state === "opponent" && isOnScreen(fresh)) {
+    play("draw");
   }
 }
 

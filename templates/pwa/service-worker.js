@@ -9,6 +9,8 @@ self.addEventListener("install", (event) => {
 
 self.addEventListener("activate", (event) => {
   const dropOld = (names) => Promise.all(names.filter((name) => name !== CACHE).map((name) => caches.delete(name)));
+  // With preloading, a page's request does not wait for this worker to wake.
+  event.waitUntil(self.registration.navigationPreload?.enable());
   event.waitUntil(caches.keys().then(dropOld).then(() => self.clients.claim()));
 });
 
@@ -16,7 +18,8 @@ self.addEventListener("fetch", (event) => {
   const { request } = event;
   const path = new URL(request.url).pathname;
   if (request.mode === "navigate") {
-    event.respondWith(fetch(request).catch(() => caches.match(OFFLINE)));
+    const page = Promise.resolve(event.preloadResponse).then((preloaded) => preloaded ?? fetch(request));
+    event.respondWith(page.catch(() => caches.match(OFFLINE, { ignoreVary: true })));
   } else if (FILES.includes(path)) {
     event.respondWith(caches.match(path, { ignoreVary: true }).then((kept) => kept ?? fetch(request)));
   }

@@ -1,0 +1,39 @@
+// Keeps a stray tap or a double click from throwing a card away.
+import { all, announce, delegate } from "./dom.js";
+
+let byFinger = false;
+document.addEventListener("pointerdown", (event) => (byFinger = event.pointerType !== "mouse"), true);
+document.addEventListener("keydown", () => (byFinger = false), true);
+
+// By a double click's second half, the table may have put something else under the pointer.
+delegate("click", ".table button", (_, event) => event.detail > 1 && !byFinger && event.preventDefault());
+
+// A finger's first tap only lifts a card; a second tap, on it or on the pile, discards it.
+document.addEventListener("click", (event) => {
+  const card = event.target.closest(".hand .card[name]");
+  const lifted = event.target.closest(".pile")?.closest(".table")?.querySelector(".selected");
+  if (lifted) return lifted.form.requestSubmit(lifted);
+  if (!card) return lower();
+  if (!byFinger || card.matches(".selected")) return;
+  event.preventDefault();
+  lift(card);
+});
+
+export function lift(card) {
+  const table = card.closest(".table");
+  if ("pending" in table.dataset) return;
+  lower();
+  card.classList.add("selected");
+  const prompt = table.querySelector(".prompt strong");
+  prompt.dataset.usual ??= prompt.textContent;
+  prompt.textContent = `Tap it again to ${card.value.split(" ")[0]}`;
+  announce(prompt.textContent);
+}
+
+function lower() {
+  for (const card of all(".hand .selected")) {
+    card.classList.remove("selected");
+    const prompt = card.closest(".table").querySelector(".prompt strong");
+    prompt.textContent = prompt.dataset.usual;
+  }
+}
