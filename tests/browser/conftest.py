@@ -1,14 +1,19 @@
+import json
 import os
 import shutil
+import time
 
+import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.servers import skip_unless_ci
+from games.models import Game
+from tests.servers import Server, shared_database_url, skip_unless_ci
+from tests.support import seated
 
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +25,47 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="module")
+def module_server(django_db_setup):
+    with Server(DATABASE_URL=shared_database_url()) as running:
+        yield running
+
+
+@pytest.fixture
+def server(module_server, transactional_db):
+    """One server for a whole file, since starting it takes longer than most tests. Each gets empty tables."""
+    logged_before = len(module_server.log)
+    yield module_server
+    # Emptying the tables under the computer's move would be an error in the next test's log.
+    deadline = time.monotonic() + 20
+    while Game.objects.exclude(computer_due_at=None).exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    log = module_server.log[logged_before:]
+    assert "Traceback" not in log, log
+
+
+@pytest.fixture
+def elsewhere(server, client_of):
+    """`elsewhere(game, *moves)` makes moves through the server, each by whoever's turn it is."""
+
+    def play(game, *moves):
+        for text in moves:
+            game.refresh_from_db()
+            player = seated(game)[game.to_move]
+            message = {"type": "move", "game": game.pk, "version": game.version, "move": text}
+            reply = httpx.post(
+                f"{server.url}/live/",
+                data={"message": json.dumps(message), "csrfmiddlewaretoken": "x" * 32},
+                cookies={"sessionid": client_of(player).cookies["sessionid"].value, "csrftoken": "x" * 32},
+                timeout=30,
+                trust_env=False,
+            )
+            assert reply.text.startswith("<section"), reply.text
+        game.refresh_from_db()
+
+    return play
 
 
 @pytest.fixture

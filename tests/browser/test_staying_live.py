@@ -1,0 +1,135 @@
+"""Tabs, lost connections, clocks and logins."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from games.models import Game
+from tests.browser.playing import Line, by_mouse, expect_state, expect_version, moves_of, scene, table_of
+from tests.support import move, open_games, seated, set_up_a_win, start_series
+
+
+def another_tab(page, path):
+    tab = page.context.new_page()
+    tab.goto(path)
+    return tab
+
+
+def test_each_tab_follows_its_own_game_when_a_new_one_starts(visit, elsewhere, ann, bob):
+    first, second = open_games(start_series(ann, bob, concurrent_games=2))
+    player = set_up_a_win(first)
+    one = visit(player, first.get_absolute_url())
+    twin, other = another_tab(one, first.get_absolute_url()), another_tab(one, second.get_absolute_url())
+    by_mouse(one, "discard Kd")
+    for tab in (one, twin):
+        expect(tab.get_by_role("heading", name="You won")).to_be_visible()
+    elsewhere(second, "stock")
+    expect_version(table_of(other, second), 1)
+    assert len(open_games(first.series)) == 2
+    for tab, game in ((one, first), (twin, first), (other, second)):
+        assert tab.url.endswith(game.get_absolute_url())
+        expect(tab.locator(".table")).to_have_attribute("data-game", str(game.pk))
+
+
+def test_a_restart_shows_reconnecting_and_then_the_current_table(visit, server, ann, bob):
+    game, starter = scene(ann, bob)
+    page = visit(seated(game)[1])
+    page.evaluate("window.neverReloaded = true")
+    server.kill()
+    try:
+        expect(page.get_by_text("Reconnecting…")).to_be_visible()
+        move(game, starter, "stock")
+        move(game, starter, "discard Kd")
+    finally:
+        server.start()
+    expect(page.locator(".last-move")).to_contain_text("threw K♦")
+    expect(page.locator("#connection")).to_be_hidden()
+    assert page.evaluate("window.neverReloaded")
+
+
+def test_a_phone_that_wakes_with_a_dead_socket_says_so_and_catches_up(visit, elsewhere, ann, bob):
+    game, _ = scene(ann, bob)
+    page = visit(seated(game)[1], phone=True, prepare=(line := Line()))
+    line.hold()
+    elsewhere(game, "stock", "discard Kd")
+    page.evaluate("""() => {
+      const banner = document.getElementById("connection");
+      new MutationObserver(() => (window.notice = banner.textContent)).observe(banner, { childList: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }""")
+    expect_version(table_of(page, game), 0)
+    page.clock.run_for(4000)
+    expect_state(table_of(page, game), "draw")
+    expect(page.locator("#connection")).to_be_hidden()
+    assert page.evaluate("window.notice") == "Reconnecting…"
+
+
+def test_a_move_that_a_dead_socket_swallowed_is_sent_again(visit, ann, bob):
+    game, player = scene(ann, bob)
+    page = visit(player, prepare=(line := Line()))
+    line.hold()
+    by_mouse(page, "stock")
+    page.clock.run_for(4000)
+    expect_state(table_of(page, game), "discard")
+    assert moves_of(game) == ["stock"]
+
+
+def test_the_countdown_follows_the_server_when_the_browsers_clock_is_off(visit, ann, bob):
+    game, _ = scene(ann, bob, turn_seconds=300)
+    for minutes in (2, -2):
+        wrong = datetime.now(UTC) + timedelta(minutes=minutes)
+        page = visit(seated(game)[1], prepare=lambda page, wrong=wrong: page.clock.install(time=wrong))
+        clock = page.locator("[data-deadline]")
+        expect(clock).not_to_have_text(clock.inner_text())
+        shown = re.fullmatch(r"(\d+):(\d\d)", clock.inner_text())
+        left = (game.deadline - timezone.now()).total_seconds()
+        assert abs(int(shown[1]) * 60 + int(shown[2]) - left) < 60
+
+
+def test_a_claim_is_offered_once_the_time_has_run_out(visit, ann, bob):
+    game, _ = scene(ann, bob, turn_seconds=300)
+    page = visit(seated(game)[1])
+    claim = page.get_by_role("button", name="Claim the game")
+    expect(claim).to_be_hidden()
+    Game.objects.update(deadline=timezone.now() + timedelta(seconds=3))
+    page.reload()
+    claim.click()
+    expect(page.locator(".result.won")).to_contain_text("ran out of time")
+
+
+def test_logging_out_in_one_tab_takes_the_table_from_the_other(visit, ann, bob):
+    game, player = scene(ann, bob)
+    page = visit(player, game.get_absolute_url())
+    by_mouse(page, "stock")
+    expect_state(table_of(page, game), "discard")
+    another_tab(page, "/accounts/logout/").locator("main form button").last.click()
+    expect(page).to_have_url(re.compile("/accounts/login/"))
+
+
+def test_offline_says_so_and_nothing_of_a_game_is_kept(visit, server, ann, bob):
+    _, player = scene(ann, bob)
+    page = visit(player)
+    page.wait_for_function("() => navigator.serviceWorker.controller")
+    page.reload()
+    page.context.set_offline(True)
+    expect(page.get_by_text("You are offline.")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator("#connection")).to_be_hidden()
+
+    kept = page.evaluate("""async () => {
+      const cache = await caches.open((await caches.keys())[0]);
+      return (await cache.keys()).map(({ url }) => new URL(url).pathname);
+    }""")
+    assert [path for path in kept if not path.startswith("/static/")] == ["/offline/"]
+    server.kill()
+    try:
+        page.reload()
+        expect(page.get_by_role("heading", name="You are offline")).to_be_visible()
+        expect(page.locator(".masthead")).to_have_css("position", "sticky")
+        assert player.username not in page.content()
+    finally:
+        server.start()
+    page.get_by_role("link", name="Try again").click()
+    expect(page.locator(".table")).to_be_visible()
