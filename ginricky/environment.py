@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+from email.utils import parseaddr
 from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
@@ -10,8 +11,11 @@ import environ
 from babel.numbers import get_currency_precision, is_currency
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.validators import validate_email
+from django.http.request import split_domain_port
 from filelock import FileLock
 from platformdirs import user_data_path
+
+SHORTEST_KEY = 32
 
 
 def text(name: str, default: str = "") -> str:
@@ -35,6 +39,12 @@ def number(name: str, default: float, most: float) -> float:
     return value
 
 
+def whole_number(name: str, default: int, most: int) -> int:
+    if (value := number(name, default, most)) % 1:
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {text(name)!r}.")
+    return int(value)
+
+
 def data_folder() -> Path:
     folder = Path(text("GINRICKY_DATA") or user_data_path("ginricky")).expanduser().resolve()
     try:
@@ -44,16 +54,28 @@ def data_folder() -> Path:
     return folder
 
 
-def stored_secret_key(folder: Path) -> str:
+def secret_key(folder: Path) -> str:
+    if not (given := text("GINRICKY_SECRET_KEY")):
+        return _stored_secret_key(folder)
+    if len(given) < SHORTEST_KEY:
+        raise ImproperlyConfigured(f"GINRICKY_SECRET_KEY must have at least {SHORTEST_KEY} characters.")
+    return given
+
+
+def _stored_secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     if not path.exists():
         with FileLock(folder / "secret-key.lock"):
             if not path.exists():
                 draft = path.with_suffix(".new")
                 draft.touch(mode=0o600)
-                draft.write_text(secrets.token_urlsafe(50))
+                with draft.open("w") as file:
+                    print(secrets.token_urlsafe(50), end="", file=file, flush=True)
+                    os.fsync(file.fileno())
                 draft.rename(path)
-    return path.read_text().strip()
+    if not (key := path.read_text().strip()):
+        raise ImproperlyConfigured(f"{path} is empty. Delete it to get a new key, which logs everyone out.")
+    return key
 
 
 def site_mark(secret_key: str) -> str:
@@ -71,6 +93,8 @@ def public_url() -> SplitResult | None:
         if not url.hostname or url.path or url.query or url.fragment or url.username:
             raise ValueError
         netloc = (url.netloc.rpartition(":")[0] if default_port else url.netloc).encode("idna").decode()
+        if not split_domain_port(netloc)[0]:
+            raise ValueError
     except (KeyError, ValueError):
         raise ImproperlyConfigured(
             f"GINRICKY_URL must be an address with no path, like https://cards.example.com, not {typed!r}."
@@ -101,6 +125,24 @@ def service_url(name: str, *schemes: str) -> str:
     return url
 
 
+def redis_url() -> str:
+    if url := service_url("REDIS_URL", "redis", "rediss", "unix"):
+        from redis import ConnectionPool
+
+        try:
+            ConnectionPool.from_url(url).make_connection()  # does not connect
+        except (TypeError, ValueError):
+            raise ImproperlyConfigured("REDIS_URL has an unknown or bad option after its ?.") from None
+    return url
+
+
+def sender(default_domain: str) -> str:
+    address = text("GINRICKY_FROM_EMAIL")
+    if address and "@" not in parseaddr(address)[1]:
+        raise ImproperlyConfigured(f"GINRICKY_FROM_EMAIL: {address!r} is not an address.")
+    return address or f"Gin Ricky <ginricky@{default_domain}>"
+
+
 def mail() -> dict:
     url = service_url("EMAIL_URL", "smtp+tls", *environ.Env.EMAIL_SCHEMES)
     return environ.Env.email_url_config(url) if url else {}
@@ -129,6 +171,12 @@ def database(folder: Path) -> dict:
         # IMMEDIATE takes the write lock up front, so writers queue instead of failing as "locked".
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
         return config | {"OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas}}
+    from psycopg.pq import Conninfo
+
+    for option in config.get("OPTIONS", {}).keys() - {
+        each.keyword.decode() for each in Conninfo.get_defaults()
+    }:
+        raise ImproperlyConfigured(f"DATABASE_URL has an option that PostgreSQL does not know: {option!r}.")
     # Under ASGI each request has its own thread, so kept connections would pile up: pool them.
     # Giving up early on a reconnection keeps the pool's back-off from outlasting an outage.
     pool = {"min_size": 2, "max_size": 12, "timeout": 5, "reconnect_timeout": 1}

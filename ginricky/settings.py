@@ -12,7 +12,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DATA_DIR = env.data_folder()
-SECRET_KEY = env.text("GINRICKY_SECRET_KEY") or env.stored_secret_key(DATA_DIR)
+SECRET_KEY = env.secret_key(DATA_DIR)
 SITE_MARK = env.site_mark(SECRET_KEY)
 DEBUG = False
 
@@ -39,7 +39,7 @@ if _https:
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Browsers log an error for this header on plain http.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
-ALLAUTH_TRUSTED_PROXY_COUNT = int(env.number("GINRICKY_PROXIES", int(_https), most=10))
+ALLAUTH_TRUSTED_PROXY_COUNT = env.whole_number("GINRICKY_PROXIES", int(_https), most=10)
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -56,7 +56,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
 
 DATABASES = {"default": env.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-REDIS_URL = env.service_url("REDIS_URL", "redis", "rediss", "unix")
+REDIS_URL = env.redis_url()
 CACHES: dict[str, dict]
 CHANNEL_LAYERS: dict[str, dict]
 if REDIS_URL:
@@ -179,9 +179,7 @@ HAS_MAIL = bool(env.text("EMAIL_URL"))
 EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 globals().update(env.mail())
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.text(
-    "GINRICKY_FROM_EMAIL", f"Gin Ricky <ginricky@{_url.hostname if _url else 'localhost'}>"
-)
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.sender((_url and _url.hostname) or "localhost")
 ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL else "none"
 
 ADMINS = env.admins()
