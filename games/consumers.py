@@ -32,6 +32,12 @@ class PlayerConsumer(AsyncWebsocketConsumer):
     frames_in_window = 0
     is_open = False
 
+    async def __call__(self, scope: dict, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:  # not in disconnect(), which Channels skips after an exception or a cancellation
+            await self._leave()
+
     async def dispatch(self, message: dict) -> None:
         # Replaces Channels' own, which visits a thread before every message to tidy connections.
         if self.is_open or message["type"] in ("websocket.connect", "websocket.disconnect"):
@@ -62,7 +68,7 @@ class PlayerConsumer(AsyncWebsocketConsumer):
         self.is_open = False
         await super().close(code, reason)
 
-    async def disconnect(self, code: int) -> None:
+    async def _leave(self) -> None:
         if self.login:
             player_id = self.login.player_id
             _sockets_by_player[player_id] -= 1
