@@ -1,0 +1,17 @@
+FROM python:3.11-slim
+ENV PYTHONUNBUFFERED=1 GINRICKY_DATA=/data
+WORKDIR /source
+COPY requirements.txt .
+RUN pip install --no-cache-dir -r requirements.txt
+COPY . .
+RUN pip install --no-cache-dir --no-deps . \
+    && useradd --system ginricky \
+    && install -d -o ginricky -m 0700 /data
+USER ginricky
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK --start-period=60s \
+    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=10)"]
+ENTRYPOINT ["ginricky"]
+CMD ["serve", "--host", "0.0.0.0"]
