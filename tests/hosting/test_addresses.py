@@ -1,0 +1,141 @@
+"""Which names and origins a site answers to: on a laptop, on a home network, and behind nginx."""
+
+import socket
+import ssl
+import subprocess
+from contextlib import ExitStack
+
+import httpx
+import psutil
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from accounts import limits
+from tests.hosting.sites import WAIT, Player, Site, ask, eventually, hear, refusal, static_files_of
+from tests.servers import PROJECT, free_port
+from tests.stores import program
+
+
+def named(server, site, name):
+    """A visitor who reaches the server over loopback, but calls it `name`."""
+    return Player(server.url, site.stack, headers={"Host": f"{name}:{server.port}"})
+
+
+def test_on_every_address_a_phone_logs_in_and_plays_with_no_further_setting(site):
+    server = site.serve("--host", "0.0.0.0")
+    phone, origin = named(server, site, "laptop.local"), f"http://laptop.local:{server.port}"
+    assert phone.log_in(site.accounts[0]["name"], "http://elsewhere.example").status_code == 403
+    assert phone.log_in(site.accounts[0]["name"], origin).headers["Location"] == "/"
+
+    def opened(page):
+        return phone.socket(origin, sock=socket.create_connection(("127.0.0.1", server.port)), origin=page)
+
+    assert 'data-version="1"' in ask(opened(origin), type="move", game=site.game, version=0, move="stock")
+    with pytest.raises(InvalidStatus, match="403"):
+        opened("http://elsewhere.example")
+    assert "from other devices" in server.log
+
+
+def test_by_default_only_loopback_is_served_and_another_name_is_refused(new_site):
+    site = new_site()
+    server = site.serve()
+    listening = [
+        each.laddr for each in psutil.Process(server.process.pid).net_connections() if not each.raddr
+    ]
+    assert listening == [("127.0.0.1", server.port)]
+    assert named(server, site, "laptop.local").http.get("/").status_code == 400
+    assert "set GINRICKY_URL" in server.log
+    assert f"http://127.0.0.1:{server.port}/" in server.log
+    assert "createsuperuser" in server.log
+    assert "Address already in use" in refusal(new_site().run("serve", "--port", server.port))
+
+
+def test_the_deployment_check_is_clean_with_an_https_address(new_site):
+    output = new_site(GINRICKY_URL="https://cards.example.com").succeed(
+        "check", "--deploy", "--fail-level=DEBUG"
+    )
+    assert "no issues (0 silenced)" in output
+
+
+@pytest.fixture(scope="module")
+def proxied(tmp_path_factory):
+    """deploy/nginx.conf with only its name, ports and certificate changed, as a host would change them."""
+    folder, port = tmp_path_factory.mktemp("nginx"), free_port()
+    with ExitStack() as stack:
+        site = Site(folder / "data", stack, GINRICKY_URL=f"https://localhost:{port}").fill()
+        site.server, site.plain_port = site.serve(), free_port()
+        request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+        files = ["-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
+        subprocess.run(
+            [program("openssl", "openssl"), *request.split(), *files], check=True, capture_output=True
+        )
+        config = (PROJECT / "deploy" / "nginx.conf").read_text()
+        for theirs, ours in {
+            "/etc/letsencrypt/live/cards.example.com": str(folder),
+            "https://cards.example.com": f"https://localhost:{port}",
+            "cards.example.com": "localhost",
+            "listen 443": f"listen 127.0.0.1:{port}",
+            "listen 80": f"listen 127.0.0.1:{site.plain_port}",
+            "127.0.0.1:8000": f"127.0.0.1:{site.server.port}",
+        }.items():
+            assert theirs in config
+            config = config.replace(theirs, ours)
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        temporary = "".join(f"{kind}_temp_path {folder / kind};" for kind in kinds)
+        (folder / "nginx.conf").write_text(
+            f"daemon off; master_process off; pid {folder / 'pid'}; error_log stderr; events {{}}\n"
+            f"http {{ access_log off; {temporary}\n{config}}}"
+        )
+        nginx = stack.enter_context(
+            subprocess.Popen([program("nginx", "nginx"), "-c", folder / "nginx.conf"])
+        )
+        stack.callback(nginx.kill)
+        assert eventually((folder / "pid").exists)
+        site.url, site.tls = site.environment["GINRICKY_URL"], ssl.create_default_context(cafile=files[3])
+        yield site
+        assert "Traceback" not in site.server.log
+
+
+def through_nginx(site, **account):
+    return Player(site.url, site.stack, verify=site.tls, **account)
+
+
+def test_behind_nginx_a_player_logs_in_and_plays(proxied):
+    starter, other = through_nginx(proxied), through_nginx(proxied, **proxied.accounts[1])
+    answer = starter.log_in(proxied.accounts[0]["name"], proxied.url)
+    assert answer.headers["Location"] == "/"
+    assert all(
+        "Secure" in cookie for cookie in answer.headers.get_list("Set-Cookie") if "messages" not in cookie
+    )
+    home = starter.http.get("/")
+    assert "max-age" in home.headers["Strict-Transport-Security"]
+    assert {starter.http.get(path).status_code for path in static_files_of(home.text)} == {200}
+
+    sockets = [player.socket(ssl=proxied.tls, origin=proxied.url) for player in (starter, other)]
+    ask(sockets[0], type="move", game=proxied.game, version=0, move="stock")
+    hear(sockets[1], 'data-version="1"')
+    assert other.api(f"games/{proxied.game}").json()["version"] == 1
+
+
+@pytest.mark.parametrize(
+    "origin", ["https://elsewhere.example", "https://localhost", "http://localhost:{}", "null"]
+)
+def test_behind_nginx_a_foreign_origin_is_refused_for_posts_and_sockets(proxied, origin):
+    origin = origin.format(proxied.url.rpartition(":")[2])
+    player = through_nginx(proxied, **proxied.accounts[0])
+    assert player.post("/accounts/logout/", {"Origin": origin}).status_code == 403
+    with pytest.raises(InvalidStatus, match="403"):
+        player.socket(ssl=proxied.tls, origin=origin)
+    assert player.post("/live/", {"Origin": proxied.url}, message='{"type": "sync"}').status_code == 200
+
+
+def test_plain_http_is_sent_on_to_the_public_address(proxied):
+    for port in (proxied.plain_port, proxied.server.port):
+        answer = httpx.get(f"http://127.0.0.1:{port}/rules/", trust_env=False, timeout=WAIT)
+        assert answer.headers["Location"] == f"{proxied.url}/rules/"
+
+
+def test_behind_nginx_an_oversized_request_gets_the_sites_own_answer(proxied):
+    answer = through_nginx(proxied, **proxied.accounts[0]).api("payments", note="x" * limits.REQUEST_BYTES)
+    assert answer.status_code == 413
+    assert "64 KiB" in answer.json()["detail"]

@@ -1,0 +1,202 @@
+"""`ginricky backup` and `ginricky restore`."""
+
+import gzip
+import json
+import sqlite3
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from uuid import uuid4
+
+import psycopg
+import pytest
+
+from ginricky.backups import BackupError, archive
+from tests.hosting.sites import Player, Site, refusal
+
+BOTH = pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+# Backups of tests.hosting.scene, made before later migrations. Never remake one.
+RELEASES = sorted(Path(__file__).with_name("backups").glob("*.backup"))
+
+
+@pytest.fixture(scope="module")
+def backup(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("backup")
+    with ExitStack() as stack:
+        Site(folder, stack).fill().succeed("backup", folder / "site.backup")
+    return folder / "site.backup"
+
+
+def lines_of(path):
+    return [json.loads(line) for line in gzip.decompress(path.read_bytes()).splitlines()]
+
+
+def packed(lines):
+    return gzip.compress(b"".join(json.dumps(line, separators=(",", ":")).encode() + b"\n" for line in lines))
+
+
+def rows_of(lines, table):
+    return next(line["rows"] for line in lines if line.get("table") == table)
+
+
+def test_a_site_moves_to_postgresql_and_back_unchanged_and_play_goes_on(new_site, tmp_path):
+    first = new_site("sqlite").fill()
+    first.succeed("backup", tmp_path / "1")
+    assert stat.S_IMODE((tmp_path / "1").stat().st_mode) == 0o600
+
+    # The same data folder, and so the same secret key: logins last through the move.
+    moved = new_site("postgresql", GINRICKY_DATA=str(first.folder))
+    back = new_site("sqlite")
+    for number, site in enumerate((moved, back), 1):
+        site.succeed("restore", tmp_path / str(number))
+        assert "OK" in site.succeed("audit")
+        site.succeed("backup", tmp_path / str(number + 1))
+        assert lines_of(tmp_path / str(number + 1))[1:] == lines_of(tmp_path / "1")[1:]
+        with pytest.raises((psycopg.IntegrityError, sqlite3.IntegrityError), match="append-only"):
+            site.sql("DELETE FROM ledger_entry")
+
+    moved.accounts = first.accounts
+    starter = moved.player(0, moved.serve())
+    assert starter.http.get(f"/games/{first.game}/").status_code == 200
+    # New rows in several tables, which need their sequences to have caught up.
+    assert starter.api(f"games/{first.game}/moves", version=0, move="resign").status_code == 200
+    assert "OK" in moved.succeed("audit")
+
+
+@BOTH
+def test_a_backup_taken_during_play_is_of_one_instant(new_site, tmp_path, database):
+    site = new_site(database).fill()
+    server = site.serve()
+    player, other = site.player(0, server), site.accounts[1]["name"]
+    terms = {"variant": "ricky", "computer": "easy", "point_stop": 10_000, "concurrent_games": 5}
+    series = player.api("series", **terms).json()["id"]
+    paid = player.api("payments", opponent=other, direction="received", cents=7, request_key=str(uuid4()))
+    assert paid.status_code == 201
+
+    with ThreadPoolExecutor() as threads:
+        backing_up = threads.submit(site.succeed, "backup", tmp_path / "copy")
+        while not backing_up.done():  # each resignation writes to six tables
+            view = player.api(f"games?status=open&series={series}&limit=1").json()["items"][0]
+            answer = player.api(f"games/{view['id']}/moves", version=view["version"], move="resign")
+            assert answer.status_code in (200, 409)
+            if not answer.is_success or view["number"] % 100:
+                continue
+            series = player.api("series", **terms).json()["id"]  # before this one reaches its stop
+        backing_up.result()
+
+    copy = new_site(database)
+    copy.succeed("restore", tmp_path / "copy")
+    assert "OK" in copy.succeed("audit")
+    assert copy.sql("SELECT COUNT(*) FROM ledger_score") > [(3,)]
+    assert copy.sql("SELECT cents FROM ledger_payment ORDER BY id") == [(1250,), (7,)]
+
+
+@BOTH
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
+def test_a_backup_from_an_earlier_release_restores_and_is_migrated(new_site, database, release):
+    site = new_site(database)
+    site.succeed("migrate")  # today's empty tables, which are newer than the backup's
+    site.succeed("restore", release)
+    site.succeed("migrate", "--check")
+    assert len(site.sql("SELECT id FROM django_migrations")) > len(lines_of(release)[0]["migrations"])
+    assert "OK: everything agrees (games: 3, series: 3, payments: 1, players: 2)" in site.succeed("audit")
+    assert site.sql("SELECT note FROM ledger_payment") == [('=2+3, "é"\n🂡',)]
+    server = site.serve()
+    assert Player(server.url, site.stack).log_in("zoë 李", server.url).headers["Location"] == "/"
+
+
+def test_restore_refuses_a_database_that_has_data(new_site, backup):
+    site = new_site()
+    site.succeed("token", "Cy", "--create")
+    assert "already has data" in refusal(site.run("restore", backup))
+    assert site.sql("SELECT username FROM accounts_user") == [("Cy",)]
+
+
+def test_restore_refuses_a_database_that_is_being_served(new_site, backup):
+    site = new_site()
+    site.serve()
+    assert "A server is using this database" in refusal(site.run("restore", backup))
+
+
+@BOTH
+def test_a_restore_that_fails_late_leaves_nothing_and_can_be_done_again(new_site, backup, tmp_path, database):
+    orphaned, unfit = lines_of(backup), lines_of(backup)
+    rows_of(orphaned, "accounts_user")[0][0] = 999
+    rows_of(unfit, "games_game")[-1][0] = None if database == "postgresql" else "x"
+    site = new_site(database)
+    for lines, cause in ((orphaned, "refers to another"), (unfit, "A row of games_game")):
+        (tmp_path / "bad").write_bytes(packed(lines))
+        assert cause in refusal(site.run("restore", tmp_path / "bad"))
+        assert site.tables() == []
+    site.succeed("restore", backup)
+    assert "OK" in site.succeed("audit")
+
+
+def without_a_move(lines):
+    rows_of(lines, "games_loggedmove").pop()
+    return lines
+
+
+DAMAGE = {
+    "is empty": lambda data, lines: b"",
+    "is not a Gin Ricky backup": lambda data, lines: gzip.compress(b"Dear diary"),
+    "has been unpacked": lambda data, lines: gzip.decompress(data),
+    "cut short: it ends in the middle": lambda data, lines: data[: len(data) // 2],
+    "cut short: its last line is missing": lambda data, lines: packed(lines[:-1]),
+    "do not match their checksum": lambda data, lines: data[:-6] + bytes([data[-6] ^ 1]) + data[-5:],
+    "rows of games_loggedmove, not": lambda data, lines: packed(without_a_move(lines)),
+    "line 2 cannot be read": lambda data, lines: packed([lines[0], 7, *lines[1:]]),
+    "header cannot be read": lambda data, lines: packed([lines[0] | {"migrations": 1}, *lines[1:]]),
+    "newer format": lambda data, lines: packed([lines[0] | {"ginricky_backup": 2}, *lines[1:]]),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_damage_is_named(backup, tmp_path, cause):
+    (tmp_path / "bad").write_bytes(DAMAGE[cause](backup.read_bytes(), lines_of(backup)))
+    with pytest.raises(BackupError, match=cause):
+        archive.check(tmp_path / "bad")
+
+
+def test_no_cut_and_no_changed_byte_goes_unnoticed(backup, tmp_path):
+    data = backup.read_bytes()
+    for place in range(10, len(data), 37):  # gzip's first ten bytes hold nothing of ours
+        for damaged in (data[:place], data[:place] + bytes([data[place] ^ 0xFF]) + data[place + 1 :]):
+            (tmp_path / "bad").write_bytes(damaged)
+            with pytest.raises(BackupError):
+                archive.check(tmp_path / "bad")
+
+
+def test_restore_names_a_missing_or_cut_file_and_a_newer_release(new_site, backup, tmp_path):
+    site, lines = new_site(), lines_of(backup)
+    lines[0]["migrations"].append(["games", "9999_bridge"])
+    (tmp_path / "newer").write_bytes(packed(lines))
+    (tmp_path / "cut").write_bytes(backup.read_bytes()[:-1])
+    for name, cause in (("gone", "No such file"), ("cut", "cut short"), ("newer", "games.9999_bridge")):
+        assert cause in refusal(site.run("restore", tmp_path / name))
+    assert site.tables() == []
+
+
+def test_backup_names_what_stops_it_and_replaces_only_a_backup(new_site, tmp_path):
+    site, notes = new_site(), tmp_path / "notes.txt"
+    assert "no site to back up" in refusal(site.run("backup", tmp_path / "copy"))
+    site.fill()
+    notes.write_text("mine")
+    assert "is not a backup" in refusal(site.run("backup", notes))
+    assert notes.read_text() == "mine"
+    assert "No such file or directory" in refusal(site.run("backup", tmp_path / "nowhere" / "copy"))
+
+
+def test_a_backup_that_fails_keeps_the_one_before(backup, tmp_path):
+    def until_the_disk_fills():
+        yield next(archive.batches_in(backup))
+        raise OSError("No space left on device")
+
+    (copy := tmp_path / "copy").write_bytes(backup.read_bytes())
+    header, rows = archive.check(backup)
+    with pytest.raises(OSError, match="No space"):
+        archive.write(copy, header, until_the_disk_fills())
+    assert list(tmp_path.iterdir()) == [copy]
+    assert copy.read_bytes() == backup.read_bytes()
+    assert archive.write(copy, header, archive.batches_in(backup)) == rows

@@ -1,0 +1,79 @@
+"""Installed outside the checkout. Only its dependencies are borrowed from here, so no network is needed."""
+
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.hosting.sites import Player, static_files_of
+from tests.servers import PROJECT, Server
+from tests.stores import program
+
+PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
+OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation"]
+
+
+def run(*command, folder):
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def wheel(folder):
+    run(sys.executable, *PIP, "wheel", *OFFLINE, "--wheel-dir", folder, PROJECT, folder=folder)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    """Of the files as they are now, committed or not."""
+    git, source = program("git", "git"), folder / "source"
+    shutil.copytree(
+        PROJECT, source, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__")
+    )
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    for step in (["init"], ["add", "."], [*author, "commit", "--no-verify", "-m", "All"]):
+        run(git, *step, folder=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_the_installed_command_serves_the_site_and_scores(new_site, tmp_path, source):
+    venv.create(tmp_path / "venv", symlinks=True)
+    python, command = tmp_path / "venv/bin/python", tmp_path / "venv/bin/ginricky"
+    packages = Path(
+        run(python, "-c", "import site; print(site.getsitepackages()[0])", folder=tmp_path).strip()
+    )
+    # A folder named in a .pth file has its own .pth files ignored, so the checkout stays out of sight.
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    run(python, *PIP, "install", *OFFLINE, "--ignore-installed", source(tmp_path), folder=tmp_path)
+    assert str(PROJECT) not in run(
+        python, "-c", "import sys; print(*sys.path, sep='\\n')", folder=tmp_path
+    ).split("\n")
+
+    assert run(command, "score", *["8s", "8h", "8d", "7d", "9d", "Kc", "2s"], folder=tmp_path).startswith(
+        "31"
+    )
+
+    site = new_site()
+    server = Server(**site.environment)
+    server.program, server.folder = [command], tmp_path
+    with server:
+        visitor = Player(server.url, site.stack)
+        visitor.http.get("/accounts/signup/")
+        assert (
+            visitor.post("/accounts/signup/", username="Ann", password1="three of a kind").status_code == 302
+        )
+        # The expert's weights are data files, which a wheel could leave out.
+        assert {path.name for path in packages.glob("games/bots/*/*.npz")} == {
+            path.name for path in PROJECT.glob("games/bots/*/*.npz")
+        }
+        pages = [visitor.http.get(path) for path in ("/", "/rules/", "/balances/", "/api/v1/docs")]
+        assert {page.status_code for page in pages} == {200}
+        files = {path for page in pages for path in static_files_of(page.text)}
+        assert {Path(path).suffix for path in files} >= {".css", ".js", ".svg"}
+        assert {visitor.http.get(path).status_code for path in files} == {200}
+        assert f"{command} createsuperuser" in server.log

@@ -1,0 +1,53 @@
+import socket
+from contextlib import ExitStack
+
+import pytest
+
+from accounts.limits import REQUEST_BYTES
+from tests.hosting.sites import WAIT, Player, Site
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with ExitStack() as stack:
+        running = Site(tmp_path_factory.mktemp("site"), stack).serve()
+        yield running
+        assert "Traceback" not in running.log
+
+
+@pytest.fixture
+def http(server):
+    with ExitStack() as stack:
+        yield Player(server.url, stack).http
+
+
+def test_the_limit_is_exact(http):
+    assert http.post("/api/v1/series", content=b" " * REQUEST_BYTES).status_code == 401
+    assert http.post("/api/v1/series", content=b" " * (REQUEST_BYTES + 1)).status_code == 413
+
+
+@pytest.mark.parametrize("is_chunked", [False, True], ids=["with a length", "chunked"])
+@pytest.mark.parametrize(
+    ("path", "headers", "opening"),
+    [
+        ("/accounts/login/", {}, "<!doctype"),
+        ("/live/", {"HX-Request": "true"}, "<p"),
+        ("/api/v1/series", {}, "{"),
+    ],
+)
+def test_too_much_is_refused_in_the_form_that_the_sender_reads(http, path, headers, opening, is_chunked):
+    pieces = [b"x" * 10_000] * 300
+    answer = http.post(path, content=iter(pieces) if is_chunked else b"".join(pieces), headers=headers)
+    assert answer.status_code == 413
+    assert answer.text.lower().lstrip().startswith(opening)
+    assert "at most 64 KiB" in answer.text
+    assert http.get("/healthz").is_success
+
+
+@pytest.mark.parametrize("extra", ["", "Expect: 100-continue\r\n"])
+def test_a_huge_length_is_refused_before_any_of_the_body_is_sent(server, extra):
+    with socket.create_connection(("127.0.0.1", server.port), WAIT) as line:
+        line.sendall(
+            f"POST / HTTP/1.1\r\nHost: localhost\r\n{extra}Content-Length: {10**12}\r\n\r\n".encode()
+        )
+        assert line.makefile("rb").readline().startswith(b"HTTP/1.1 413")

@@ -1,0 +1,51 @@
+"""One server process, from its start to its end."""
+
+import subprocess
+import sys
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from accounts import limits
+from tests.hosting.sites import WAIT, Player, ask, eventually, hear
+from tests.servers import PROJECT, Server
+
+
+def test_sockets_that_a_bug_closed_do_not_count_against_the_limit(site):
+    player = site.player(0, site.serve())
+    ((snapshot,),) = site.sql(f"SELECT CAST(snapshot AS text) FROM games_game WHERE id = {site.game}")
+    site.sql(f"UPDATE games_game SET snapshot = '{{}}' WHERE id = {site.game}")
+    for _ in range(limits.SOCKETS_PER_PLAYER):
+        with pytest.raises(ConnectionClosed, match="1011"):
+            ask(player.socket(), type="move", game=site.game, version=0, move="stock")
+    site.sql(f"UPDATE games_game SET snapshot = '{snapshot}' WHERE id = {site.game}")
+    assert 'data-version="1"' in ask(player.socket(), type="move", game=site.game, version=0, move="stock")
+
+
+@pytest.mark.parametrize("is_cluster", [False, True], ids=["alone", "cluster"])
+def test_a_server_stops_cleanly_when_systemd_asks(new_site, request, is_cluster):
+    stores = {"REDIS_URL": request.getfixturevalue("redis").url} if is_cluster else {}
+    site = new_site("postgresql" if is_cluster else "sqlite", **stores).fill()
+    server = site.serve()
+    socket, before = site.player(0, server).socket(), server.log
+    server.process.terminate()
+    assert server.process.wait(WAIT) == 0
+    with pytest.raises(ConnectionClosed):
+        hear(socket, "nothing more")
+    assert server.log == before
+
+
+def test_plain_daphne_migrates_keeps_the_limits_and_logs_routes(new_site):
+    site = new_site()
+    server = Server(**site.environment)
+    command = [sys.executable, "-m", "daphne", "-p", str(server.port), "ginricky.asgi:application"]
+    server.process = subprocess.Popen(
+        command, cwd=PROJECT, env=server.environment, stdout=server.output, stderr=subprocess.STDOUT
+    )
+    site.stack.push(server)
+
+    http = Player(server.wait_until_ready().url, site.stack).http
+    assert http.get("/invite/a-secret/?next=a-secret").status_code == 404
+    assert http.post("/", content=b"x" * (limits.REQUEST_BYTES + 1)).status_code == 413
+    assert eventually(lambda: "/invite/<slug:token>/" in server.log)
+    assert "a-secret" not in server.log

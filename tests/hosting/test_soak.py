@@ -1,0 +1,66 @@
+"""The soak's check can fail. `.ci/run` has the runs that must pass."""
+
+from uuid import uuid4
+
+import pytest
+
+from games.disputes.remedies import Proposal
+from games.disputes.services import raise_dispute
+from ledger import payments
+from soak import check
+from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMove
+from tests.support import lose, open_games, seated, start_series
+
+
+def pay(ann, bob):
+    payments.record(player=bob, other=ann, player_paid=False, cents=100, note="cash", request_key=uuid4())
+
+
+@pytest.fixture
+def journal(ann, bob):
+    series = start_series(ann, bob, cents_per_point=25)
+    (game,) = open_games(series)
+    lose(game, ann)
+    pay(ann, bob)
+    raise_dispute(player=ann, subject=game, proposal=Proposal("void_game"), reason="why")
+    return Journal(
+        series=[series.pk],
+        moves={(game.pk, 1): SentMove(seated(game).index(ann), "resign")},
+        results={game.pk: Debt("Ann", "Bob", 250)},
+        payments={"cash": SeenPayment("Ann", "Bob", 100, "confirmed")},
+        disputes={"why": SeenDispute("open", replies=0, rulings=0)},
+        screens={ann.pk: {open_games(series)[0].pk: 0}},
+    )
+
+
+FAULTS = {
+    "a lost move": ("Move", lambda journal: journal.moves.update({(0, 1): SentMove(0, "stock")})),
+    "a move that nobody sent": ("Move", lambda journal: journal.moves.clear()),
+    "another move": ("Move", lambda journal: journal.moves.update(dict.fromkeys(journal.moves, (0, "pile")))),
+    "a lost payment": ("Payment", lambda journal: journal.payments.update(more=journal.payments["cash"])),
+    "a lost ruling": ("Dispute", lambda journal: journal.disputes.update(why=SeenDispute("conceded", 0, 1))),
+    "a lost cent": ("Balance", lambda journal: journal.results.update({0: Debt("Ann", "Bob", 1)})),
+    "a doubled series": ("Series", lambda journal: journal.series.clear()),
+    "a screen behind": ("Version", lambda journal: next(iter(journal.screens.values())).clear()),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_each_kind_of_disagreement_is_found(journal, fault):
+    assert list(check.problems(journal)) == []
+    subject, spoil = FAULTS[fault]
+    spoil(journal)
+    assert next(check.problems(journal)).startswith(subject)
+
+
+def test_a_payment_booked_twice_is_found(journal, ann, bob):
+    pay(ann, bob)
+    assert [problem.split()[0] for problem in check.problems(journal)] == ["Payment", "Balance", "Balance"]
+
+
+def test_a_site_that_forgets_fails_the_soak_though_it_passes_the_audit(new_site):
+    result = new_site("sqlite").python("-m", "soak", "--kills", 2, "--pairs", 2, "--forget")
+    assert result.returncode == 1
+    assert "FAILED" in result.stderr
+    assert "the site has none" in result.stderr
+    assert "audit failed" not in result.stderr
