@@ -4,13 +4,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench soak pins
+.PHONY: run test test-postgresql lint bench soak pins
 
 run: .venv/installed
 	@$(BIN)/ginricky serve --host $(HOST) --port $(PORT)
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+
+# Starts a private PostgreSQL for the run. To use your own: TEST_DATABASE_URL=postgresql://… make test
+test-postgresql: .venv/installed-dev
+	$(BIN)/python -m tests.stores $(MAKE) test
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

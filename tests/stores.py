@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from glob import glob
@@ -132,3 +133,8 @@ class Redis(Store):
                 return client.ping()
         except redis.RedisError:
             return False
+
+
+if __name__ == "__main__":  # runs the rest of the command line with TEST_DATABASE_URL set
+    with Postgres(fsync="off", max_connections=300) as postgres:
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"TEST_DATABASE_URL": postgres.url}))
