@@ -69,8 +69,8 @@ def _disputes() -> Iterator[tuple[str, SeenDispute]]:
     rows = Dispute.objects.annotate(
         said=Count("replies", distinct=True), ruled=Count("ruling", distinct=True)
     )
-    for row in rows:
-        yield row.reason, SeenDispute(row.status, row.said, row.ruled)
+    for reason, status, said, ruled in rows.values_list("reason", "status", "said", "ruled"):
+        yield reason, SeenDispute(status, said, ruled)
 
 
 def _balances_due(journal: Journal) -> dict[tuple[str, str], int]:

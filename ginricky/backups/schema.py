@@ -29,5 +29,5 @@ class Schema:
 
     def fields(self, table: str) -> dict[str, Field]:
         """By column."""
-        stored = self.models[table]._meta.local_concrete_fields  # type: ignore[attr-defined]
+        stored = self.models[table]._meta.local_concrete_fields
         return {field.column: field for field in stored if not field.generated}
