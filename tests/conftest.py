@@ -6,7 +6,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from tests.servers import Server, shared_database_url
-from tests.support import drop_guards, make_player
+from tests.support import drop_guards, make_player, make_reviewer
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -45,6 +45,11 @@ def bob(db):
 @pytest.fixture
 def outsider(db):
     return make_player("Cy")
+
+
+@pytest.fixture
+def reviewer(db):
+    return make_reviewer("Rey")
 
 
 @pytest.fixture

@@ -1,28 +1,46 @@
 """Shortcuts that reach a position through the real services."""
 
 import json
+import os
+import re
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 from threading import Barrier
+from uuid import uuid4
 
+from django.contrib.auth.models import Group
 from django.db import connection
 
 from accounts.models import User
 from accounts.refusals import Refused
 from games.bots import bots_for
+from games.disputes import remedies
+from games.disputes import services as disputes
+from games.disputes.access import REVIEWERS
+from games.disputes.models import Dispute
 from games.models import Game
 from games.rules import snapshot, view_of
 from games.rules.cards import parse_cards, without
 from games.services import challenges
 from games.services.play import submit_move
+from ledger import payments
+from tests.servers import PROJECT, shared_database_url
 
 PASSWORD = "three of a kind"
 
 
 def make_player(name, **fields):
     return User.objects.create_user(name, password=PASSWORD, **fields)
+
+
+def make_reviewer(name):
+    reviewer = make_player(name, is_staff=True)
+    reviewer.groups.add(Group.objects.get(name=REVIEWERS))
+    return reviewer
 
 
 def invite(challenger, opponent, variant="ricky", turn_seconds=None, **terms):
@@ -131,3 +149,49 @@ def drop_guards():
                 cursor.execute(f"DROP TRIGGER {name}")
         else:
             cursor.execute("SET CONSTRAINTS ALL IMMEDIATE; DROP FUNCTION IF EXISTS refuse_change CASCADE")
+
+
+def lost_game(loser, winner, hand="6s 7s 8s 3c 3d 3h Ah", cents_per_point=25):
+    """A series of one rigged game: 10 points, so 2.50, by default."""
+    (game,) = open_games(start_series(loser, winner, point_stop=0, cents_per_point=cents_per_point))
+    lose(game, loser, hand)
+    return Game.objects.get(pk=game.pk)
+
+
+def pay(payer, receiver, cents, *, confirmed=True, note=""):
+    recorder, other = (receiver, payer) if confirmed else (payer, receiver)
+    return payments.record(
+        player=recorder, other=other, player_paid=not confirmed, cents=cents, note=note, request_key=uuid4()
+    )
+
+
+def dispute(player, subject, remedy, reason="That is not what happened.", **particulars):
+    proposal = remedies.Proposal(remedy, **particulars)
+    return disputes.raise_dispute(player=player, subject=subject, proposal=proposal, reason=reason)
+
+
+def rule(reviewer, raised, remedy, **particulars):
+    proposal = remedies.Proposal(remedy, **particulars)
+    stamp = remedies.effect_of(Dispute.objects.get(pk=raised.pk), proposal).stamp
+    return disputes.rule(
+        reviewer=reviewer, dispute_id=raised.pk, proposal=proposal, reason="As the log shows.", stamp=stamp
+    )
+
+
+def words(response):
+    return " ".join(re.sub(r"<[^>]+>", "", response.text).split())
+
+
+def downloaded(response):
+    assert response.streaming
+    return b"".join(response.streaming_content).decode()
+
+
+def ginricky(*arguments, **environment):
+    """Run the command on the test database."""
+    environment = {
+        "DJANGO_SETTINGS_MODULE": "ginricky.settings",
+        "DATABASE_URL": shared_database_url(),
+    } | environment
+    command = [sys.executable, "-m", "ginricky", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, cwd=PROJECT, env=os.environ | environment)

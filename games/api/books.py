@@ -6,7 +6,7 @@ from ninja import Query, Router, Status
 
 from games.api.auth import ApiRequest
 from games.api.errors import answers
-from games.api.inputs import NewPayment, Window
+from games.api.inputs import NewPayment, PaymentStatus, Window
 from games.api.outputs import Balance, BalancePage, Me, PaymentPage, PaymentView
 from games.services.challenges import find_opponent
 from ledger import payments
@@ -23,7 +23,7 @@ ACTIONS: dict[str, tuple[Callable[..., object], str]] = {
 
 
 class PaymentFilter(Window):
-    status: Payment.Status | None = None
+    status: PaymentStatus | None = None
 
 
 @router.get("me", response=answers(Me), summary="Check a token")

@@ -1,17 +1,24 @@
 """What programs send."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from accounts import limits
+from games.bots import LEVELS
+from games.rules import VARIANTS
+from ledger.models import Payment, Series
 from ledger.terms import DEFAULT_TURN_SECONDS, RANGES, TURN_TIMES
 
 LARGEST = 2**53  # fits both databases, and JavaScript
 
-VariantName = Literal["ricky", "rummy"]
-Level = Literal["easy", "medium", "expert"]
+if TYPE_CHECKING:
+    VariantName = Level = SeriesStatus = PaymentStatus = str
+else:
+    VariantName, Level = Literal[*VARIANTS], Literal[*LEVELS]
+    # Not the enums themselves: both are called Status, and in the schema one would replace the other.
+    SeriesStatus, PaymentStatus = Literal[*Series.Status.values], Literal[*Payment.Status.values]
 
 
 def _not_a_flag(value: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from games.api.inputs import PaymentStatus, SeriesStatus
 from games.rules.engine import Ending, Phase
 from games.tables import Table
 from ledger.models import Payment, Series
@@ -24,7 +25,7 @@ class SeriesView(BaseModel):
     concurrent_games: int
     cents_per_point: int
     turn_seconds: int | None = Field(description="Null for no time limit.")
-    status: Series.Status
+    status: SeriesStatus
     challenger: str
     opponent: str | None = Field(description="Who was challenged; null while a link waits to be opened.")
     totals: dict[str, int] = Field(description="Points by name. Lower is better.")
@@ -50,7 +51,7 @@ class SeriesView(BaseModel):
             concurrent_games=series.concurrent_games,
             cents_per_point=series.cents_per_point,
             turn_seconds=series.turn_seconds,
-            status=Series.Status(series.status),
+            status=str(series.status),
             challenger=series.challenger.username,
             opponent=names.get(series.opponent_id),
             totals={player.username: series.total_of(player) for player in players},
@@ -179,7 +180,7 @@ class PaymentView(BaseModel):
     receiver: str
     cents: int
     note: str
-    status: Payment.Status = Field(description="Only a confirmed payment counts in the balance.")
+    status: PaymentStatus = Field(description="Only a confirmed payment counts in the balance.")
     recorded_by: str
     created_at: datetime
 
@@ -192,7 +193,7 @@ class PaymentView(BaseModel):
             receiver=payment.receiver.username,
             cents=payment.cents,
             note=payment.note,
-            status=Payment.Status(payment.status),
+            status=str(payment.status),
             recorded_by=recorder.username,
             created_at=payment.created_at,
         )

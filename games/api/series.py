@@ -8,7 +8,7 @@ from accounts.refusals import Refused
 from games import selectors
 from games.api.auth import ApiRequest
 from games.api.errors import answers
-from games.api.inputs import NewSeries, Window
+from games.api.inputs import NewSeries, SeriesStatus, Window
 from games.api.outputs import SeriesPage, SeriesView
 from games.models import Game
 from games.services import challenges, stopping
@@ -41,7 +41,7 @@ ACTIONS: dict[str, tuple[Callable[..., Series], str, str]] = {
 
 
 class SeriesFilter(Window):
-    status: Series.Status | None = None
+    status: SeriesStatus | None = None
 
 
 @router.post("series", response=answers(SeriesView, 409, 413, 422, status=201), summary="Start a series")
