@@ -1,0 +1,172 @@
+import re
+import time
+
+import pytest
+from allauth.mfa.totp.internal import auth as totp
+from django.contrib.auth.models import Permission
+from django.test import Client
+
+from accounts.models import Invitation, User
+from tests.support import PASSWORD, at_once, invite, lost_game, make_player, words
+
+pytestmark = pytest.mark.django_db
+NEW_PASSWORD = "a run of four"
+
+
+def sign_up(client, name, **fields):
+    return client.post("/accounts/signup/", {"username": name, "password1": PASSWORD, **fields})
+
+
+def logs_in(name, password=PASSWORD):
+    client = Client()
+    client.post("/accounts/login/", {"login": name, "password": password})
+    return "_auth_user_id" in client.session
+
+
+def follow_reset_link(link):
+    client = Client()
+    form = client.get(link, follow=True).request["PATH_INFO"]
+    return client.post(form, {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD})
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("Zoë", " ZOE\u0308 "),
+        ("李 小龍", "李\u3000小龍"),
+        ("Straße", "STRASSE"),
+        ("Οδυσσεύς", "ΟΔΥΣΣΕΎΣ"),
+        ("İpek", "ipek"),
+        ("O'Neil", "o’neil"),
+        ("अनिल", "अनिल\u00a0"),
+        ("Ann", "Ａｎｎ"),
+    ],
+)
+def test_a_name_is_one_name_however_it_is_typed(client, name, typed):
+    assert sign_up(client, name).url == "/"
+    assert "name is taken" in sign_up(Client(), typed).text
+    assert logs_in(typed)
+    assert User.objects.get().username == name
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"name": "<b>"}, "cannot contain"),
+        ({"name": "Computer (easy)"}, "cannot contain"),
+        ({"name": "..."}, "one letter or digit"),
+        ({"name": "x" * 31}, "at most 30"),
+        ({"name": "a\0b"}, "Null characters"),
+        ({"name": "Ann", "password1": "short"}, "too short"),
+        ({"name": "Ann", "email": "nowhere"}, "valid email"),
+    ],
+)
+def test_a_bad_sign_up_names_the_cause(client, fields, cause):
+    assert cause in sign_up(client, **fields).text
+    assert not User.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_who_take_one_name_together_make_one_account():
+    answers = at_once(lambda: sign_up(Client(), "Ann"), lambda: sign_up(Client(), "ANN"))
+    assert {answer.status_code for answer in answers} <= {200, 302}
+    assert User.objects.count() == 1
+
+
+def test_failed_logins_are_limited_for_the_account_under_any_spelling(ann, bob):
+    for spelling in ("Ann", "ann", " ANN", "Ａnn", "aNN"):
+        assert not logs_in(spelling, "wrong")
+    assert not logs_in("Ann")
+    assert logs_in("Bob")
+
+
+def test_changing_the_password_ends_other_logins(ann, client_of):
+    here, elsewhere = client_of(ann), client_of(ann)
+    form = {"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+    here.post("/accounts/password/change/", form)
+    assert (here.get("/inbox/").status_code, elsewhere.get("/inbox/").status_code) == (200, 302)
+    assert logs_in("Ann", NEW_PASSWORD)
+
+
+def test_a_reset_by_mail(client, mailoutbox):
+    sign_up(client, "Ann", email="Ann@Example.com")
+    Client().post("/accounts/password/reset/", {"email": " ann@example.COM "})
+    follow_reset_link(re.search(r"http\S+/reset/key/\S+", mailoutbox[-1].body)[0])
+    assert logs_in("Ann", NEW_PASSWORD)
+
+
+def test_with_no_mail_an_admin_makes_a_link_that_works_once(ann, client, client_of):
+    assert "This site sends no mail" in client.get("/accounts/password/reset/").text
+    admin = client_of(make_player("Root", is_staff=True, is_superuser=True))
+    action = re.search(
+        r'action="(\S+/reset-link/)"', admin.get(f"/admin/accounts/user/{ann.pk}/change/").text
+    )[1]
+    link = re.search(r'value="(http\S+)"', admin.post(action).text)[1]
+    follow_reset_link(link)
+    assert logs_in("Ann", NEW_PASSWORD)
+    assert "Bad Token" in Client().get(link, follow=True).text
+    assert "Root, an admin, made a link" in ann.notices.get().text
+
+
+def test_staff_who_look_after_players_cannot_take_more_power(ann, client_of):
+    helper, root = make_player("Helper", is_staff=True), make_player("Root", is_staff=True, is_superuser=True)
+    helper.user_permissions.add(Permission.objects.get(codename="change_user"))
+    client = client_of(helper)
+    assert client.post(f"/admin/accounts/user/{root.pk}/reset-link/").status_code == 403
+    client.post(f"/admin/accounts/user/{ann.pk}/change/", {"username": "Annie", "is_superuser": "on"})
+    ann.refresh_from_db()
+    assert (ann.username, ann.is_superuser) == ("Annie", False)
+
+
+def test_a_mail_server_that_is_down_does_not_fail_a_sign_up(client, settings, monkeypatch):
+    def refuse(*arguments):
+        raise ConnectionRefusedError
+
+    settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
+    monkeypatch.setattr("django.core.mail.EmailMessage.send", refuse)
+    assert sign_up(client, "Ann", email="ann@example.com").url == "/"
+    assert "could not send mail" in client.get("/").text
+
+
+def test_by_invitation_only(settings, ann):
+    settings.INVITE_ONLY = True
+    assert "By invitation only" in sign_up(Client(), "Stranger").text
+    links = [
+        f"/join/{Invitation.objects.create(made_by=ann).token}/",
+        f"/invite/{invite(ann, None).link_token}/",
+    ]
+    for number, link in enumerate(links):
+        first, second = Client(), Client()
+        for client in (first, second):
+            client.get(link)
+        assert sign_up(first, f"Friend {number}").status_code == 302
+        assert "By invitation only" in sign_up(second, "Stranger").text
+    assert User.objects.count() == 3
+
+
+def test_a_host_can_require_a_second_factor_of_staff(settings, reviewer, ann, bob):
+    settings.STAFF_NEED_SECOND_FACTOR = True
+    replay = f"/games/{lost_game(ann, bob).pk}/replay/"
+    client = Client()
+    client.post("/accounts/login/", {"login": "Rey", "password": PASSWORD})
+    assert client.get("/admin/games/dispute/").url == "/accounts/2fa/"
+    assert client.get(replay).status_code == 404
+
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
+    code = totp.format_hotp_value(totp.hotp_value(secret, int(time.time()) // 30))
+    settings.MFA_TOTP_TOLERANCE = 1  # the 30 seconds may turn over just now
+    client.post("/accounts/2fa/totp/activate/", {"code": code})
+    assert client.get("/admin/games/dispute/").status_code == client.get(replay).status_code == 200
+    assert not logs_in("Rey")
+
+
+def test_times_follow_the_browser_unless_the_player_chooses(ann, bob, client_of):
+    invite(bob, ann)
+    ann.notices.update(created_at="2026-07-01T12:00Z")
+    client = client_of(ann)
+    for cookie, shown in (("Asia%2FKolkata", "17:30"), ("../../etc", "12:00")):
+        client.cookies["tz"] = cookie
+        assert f"1 Jul 2026, {shown}" in words(client.get("/inbox/"))
+    client.post("/accounts/", {"time_zone": "America/New_York"})
+    assert "1 Jul 2026, 08:00" in words(client.get("/inbox/"))

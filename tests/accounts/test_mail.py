@@ -1,0 +1,105 @@
+from datetime import timedelta
+
+import pytest
+from allauth.account.models import EmailAddress
+from django.db.models import F
+from django.test import Client
+from django.utils import timezone
+
+from accounts import mail
+from accounts.inbox import GATHERING
+from accounts.models import Notice
+from games.models import Game
+from games.reminders import remind_next_due
+from ledger.terms import DAY
+from tests.support import at_once, good_move, invite, move, open_games, seated, start_series
+
+
+@pytest.fixture(autouse=True)
+def _ann_wants_mail(ann, client_of, settings):
+    settings.HAS_MAIL = True
+    EmailAddress.objects.create(user=ann, email="ann@example.com", verified=True)
+    client_of(ann).post("/accounts/", {"wants_email": "on"})
+    ann.refresh_from_db()
+
+
+def after(wait):
+    Notice.objects.update(mail_due_at=F("mail_due_at") - wait)
+    while not mail.send_next_due():
+        pass
+
+
+def test_challenges_are_gathered_into_one_mail_for_those_who_asked(ann, bob, outsider, mailoutbox):
+    first, _, _ = invite(bob, ann), invite(outsider, ann), invite(ann, bob)
+    after(timedelta(0))
+    assert not mailoutbox
+    after(GATHERING)
+    after(mail.RETRY)
+    (sent,) = mailoutbox
+    assert (sent.to, sent.subject) == (["ann@example.com"], "[Gin Ricky] 2 things wait for you")
+    assert "Cy challenges you" in sent.body
+    assert f"http://testserver/series/{first.pk}/" in sent.body
+
+
+def test_nothing_goes_for_what_was_seen_or_to_an_unconfirmed_address(ann, bob, client_of, mailoutbox):
+    invite(bob, ann)
+    client_of(ann).get("/inbox/")
+    after(GATHERING)
+    EmailAddress.objects.update(verified=False)
+    invite(bob, ann)
+    after(GATHERING)
+    assert not mailoutbox
+
+
+def test_one_post_unsubscribes_but_a_scanners_visit_does_not(ann, bob, mailoutbox):
+    invite(bob, ann)
+    after(GATHERING)
+    link = mailoutbox[0].extra_headers["List-Unsubscribe"].strip("<>")
+    client = Client(enforce_csrf_checks=True)
+    assert "Stop the mails?" in client.get(link).text
+    assert client.post(link.replace(f"/{ann.pk}:", f"/{bob.pk}:")).status_code == 404
+    assert "You are unsubscribed" in client.post(link, {"List-Unsubscribe": "One-Click"}).text
+    ann.refresh_from_db()
+    assert not ann.wants_email
+
+
+def test_a_mail_server_that_is_down_is_tried_again_and_never_by_a_request(ann, bob, mailoutbox, monkeypatch):
+    tries = []
+
+    def refuse(message):
+        tries.append(message)
+        raise ConnectionRefusedError
+
+    with monkeypatch.context() as patch:
+        patch.setattr("django.core.mail.EmailMessage.send", refuse)
+        invite(bob, ann)
+        assert not tries
+        after(GATHERING)
+    assert len(tries) == 1
+    after(mail.RETRY)
+    assert [sent.subject for sent in mailoutbox] == ["[Gin Ricky] Bob challenges you to Gin Ricky"]
+
+
+def test_a_turn_that_is_running_out_is_warned_of_once(ann, bob, mailoutbox):
+    start_series(ann, bob, turn_seconds=300, concurrent_games=2)
+    games = open_games(start_series(ann, bob, turn_seconds=DAY, concurrent_games=2))
+    game = next(game for game in games if seated(game)[0] == ann)
+    warnings = Notice.objects.filter(kind=Notice.Kind.TURN).order_by("pk").values_list("player", flat=True)
+    for warned in ([ann.pk], [ann.pk, bob.pk]):
+        Game.objects.filter(pk=game.pk).update(deadline=timezone.now() + timedelta(hours=5))
+        remind_next_due()
+        move(game, *good_move(game))
+        remind_next_due()
+        assert list(warnings.all()) == warned
+        move(game, seated(game)[game.to_move], f"discard {game.load_state().hands[game.to_move][-1]}")
+    after(GATHERING)
+    assert [sent.subject for sent in mailoutbox] == ["[Gin Ricky] Your turn against Bob is running out"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_processes_send_one_mail(ann, bob, mailoutbox):
+    for sent in range(1, 6):
+        invite(bob, ann)
+        Notice.objects.update(mail_due_at=F("mail_due_at") - GATHERING)
+        at_once(mail.send_next_due, mail.send_next_due)
+        assert len(mailoutbox) == sent

@@ -1,0 +1,35 @@
+import re
+
+import pytest
+
+from accounts import limits, tokens
+from accounts.models import ApiToken
+from tests.support import ginricky
+
+
+def test_a_token_is_shown_once_stored_hashed_and_revoked(ann, client_of):
+    client = client_of(ann)
+    token = re.search(r'value="(gr_\S+)"', client.post("/accounts/tokens/", {"label": " My robot "}).text)[1]
+    assert tokens.player_for(token) == ann
+    page = client.get("/accounts/").text
+    assert "My robot" in page
+    assert token[3:] not in page + str(ApiToken.objects.values().get())
+    client.post(f"/accounts/tokens/{ApiToken.objects.get().pk}/revoke/")
+    assert tokens.player_for(token) is None
+
+
+def test_the_limits_on_tokens(ann, client_of):
+    client = client_of(ann)
+    assert "1 to 60 characters" in client.post("/accounts/tokens/", {"label": "x" * 61}, follow=True).text
+    for _ in range(limits.TOKENS_PER_PLAYER):
+        tokens.issue(player=ann, label="one of many")
+    assert "Revoke one first" in client.post("/accounts/tokens/", {"label": "more"}, follow=True).text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_command_prints_a_token_alone():
+    unknown = ginricky("token", "Robot")
+    assert (unknown.returncode, unknown.stdout) == (1, "")
+    assert "--create" in unknown.stderr
+    (token,) = ginricky("token", "Robot", "--create").stdout.splitlines()
+    assert tokens.player_for(token).username == "Robot"

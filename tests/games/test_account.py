@@ -1,0 +1,62 @@
+import json
+
+from accounts import tokens
+from games import audit
+from games.rules.record import verify
+from ledger.balances import balance_between
+from tests.support import (
+    PASSWORD,
+    dispute,
+    downloaded,
+    invite,
+    move,
+    open_games,
+    pay,
+    play_out,
+    rule,
+    start_series,
+    words,
+)
+
+
+def test_all_of_a_players_data_and_nobody_elses(ann, bob, outsider, reviewer, client_of):
+    finished, playing = open_games(
+        start_series(ann, bob, point_stop=0, concurrent_games=2, cents_per_point=5)
+    )
+    play_out(finished)
+    rule(reviewer, dispute(bob, pay(ann, bob, 420, note='Zoë, "李"'), "reverse_payment"), "reject")
+    invite(ann, None)
+    play_out(open_games(start_series(bob, outsider))[0])
+    text = downloaded(client_of(ann).get("/accounts/data.json"))
+    data = json.loads(text)
+    assert (data["account"]["username"], data["open_games"]) == ("Ann", [playing.pk])
+    assert [len(data[part]) for part in ("challenges", "series", "games", "records")] == [1, 1, 1, 1]
+    assert verify(data["records"][0]) == finished.load_state()
+    assert data["payments"][0]["note"] == 'Zoë, "李"'
+    assert data["statements"][0]["items"][-1]["balance_cents"] == balance_between(ann, bob)
+    assert data["disputes"][0]["ruling"]["made_by"] == "Rey"
+    assert '"Cy"' not in text
+    assert ann.password not in text
+
+
+def test_closing_an_account_that_owes_leaves_the_others_history_and_balance(ann, bob, client_of):
+    series = start_series(ann, bob, point_stop=1000, cents_per_point=10)
+    move(open_games(series)[0], ann, "resign")
+    sent, received, token = invite(ann, bob), invite(bob, ann), tokens.issue(player=ann, label="robot")
+    client = client_of(ann)
+    assert "reauthenticate" in client.post("/accounts/close/").url
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    assert "You resign 1 running series" in words(client.get("/accounts/close/"))
+    assert "Your account is closed" in client.post("/accounts/close/", follow=True).text
+    for row in (ann, series, sent, received):
+        row.refresh_from_db()
+    assert (series.winner, sent.status, received.status) == (bob, "withdrawn", "declined")
+    assert not any([ann.is_active, ann.has_usable_password(), ann.notices.all(), tokens.player_for(token)])
+
+    assert balance_between(bob, ann) == series.challenger_total * 10
+    bobs = client_of(bob)
+    assert words(bobs.get("/history/")).count("against Ann") == 2
+    assert "Ann no longer plays here" in words(bobs.get(f"/balances/{ann.pk}/"))
+    pay(ann, bob, series.challenger_total * 10)
+    assert balance_between(bob, ann) == 0
+    assert not list(audit.problems())

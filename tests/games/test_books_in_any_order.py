@@ -1,0 +1,154 @@
+"""Plays, pays, disputes, voids and corrects in any order. The books must hold after every step."""
+
+from collections import Counter
+from contextlib import suppress
+from itertools import permutations
+from random import Random
+from unittest.mock import patch
+
+import pytest
+from django.core.cache import cache
+from django.db import transaction
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from accounts.refusals import Refused
+from games import audit
+from games.disputes import remedies, services
+from games.disputes.models import Dispute
+from games.models import Game
+from games.services import stopping
+from ledger import payments
+from ledger.balances import balance_between
+from ledger.models import Entry, Payment, Score, Series
+from ledger.statements import Statement
+from tests import support
+
+# Choices come from a seed, not from Hypothesis, because PostgreSQL's ids differ between runs.
+seeds = st.uuids().map(lambda seed: Random(seed.int))
+rulings_made = Counter()
+
+
+def any_of(rows, rng):
+    rows = list(rows.order_by("pk"))
+    if not rows:
+        raise Refused
+    return rng.choice(rows)
+
+
+def step(action):
+    """A refusal is a fair answer to a random step."""
+
+    def attempt(self, rng):
+        cache.clear()
+        with (
+            suppress(Refused),
+            patch("secrets.token_bytes", rng.randbytes),
+            patch("secrets.randbelow", rng.randrange),
+        ):
+            action(self, rng)
+
+    attempt.__name__ = action.__name__
+    return rule(rng=seeds)(attempt)
+
+
+class Books(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.start = transaction.savepoint()
+        self.players = [support.make_player(name) for name in ("Ann", "Bob", "Cy")]
+        self.reviewer = support.make_reviewer("Rey")
+        self.booked = {Entry: [], Score: []}
+
+    def teardown(self):
+        transaction.savepoint_rollback(self.start)
+
+    @initialize(rng=seeds)
+    def begin(self, rng):
+        for action in (self.challenge, self.resign_a_game, self.pay, self.dispute):
+            action(rng)
+
+    @step
+    def challenge(self, rng):
+        terms = {"point_stop": rng.choice([0, 60, 200]), "concurrent_games": rng.randint(1, 3)}
+        variant = rng.choice(["ricky", "ricky", "rummy"])
+        support.start_series(
+            *rng.sample(self.players, 2), variant, cents_per_point=rng.randrange(30), **terms
+        )
+
+    @step
+    def play_a_game(self, rng):
+        game = any_of(Game.objects.filter(ended_at=None), rng)
+        while not game.ended_at and game.version < 30:
+            support.move(game, *support.good_move(game))
+
+    @step
+    def resign_a_game(self, rng):
+        game = any_of(Game.objects.filter(ended_at=None), rng)
+        support.move(game, rng.choice(support.seated(game)), "resign")
+
+    @step
+    def leave_a_series(self, rng):
+        series, leave = any_of(Series.objects, rng), rng.choice([stopping.resign, stopping.offer_stop])
+        for player in series.players:
+            leave(player=player, series_id=series.pk)
+
+    @step
+    def pay(self, rng):
+        pair = rng.sample(any_of(Series.objects, rng).players, 2)
+        support.pay(*pair, rng.randint(1, 2000), confirmed=rng.random() < 0.6)
+
+    @step
+    def answer_a_payment(self, rng):
+        payment = any_of(Payment.objects, rng)
+        answer = rng.choice([payments.confirm, payments.decline, payments.withdraw])
+        answer(player=rng.choice([payment.payer, payment.receiver]), payment_id=payment.pk)
+
+    @step
+    def dispute(self, rng):
+        subject = any_of(
+            rng.choice([Game.objects.exclude(ended_at=None), Series.objects, Payment.objects]), rng
+        )
+        series = getattr(subject, "series", subject)
+        pair = (subject.payer, subject.receiver) if isinstance(subject, Payment) else series.players
+        remedy = rng.choice(remedies.open_to_players(subject) or ["reject"])
+        support.dispute(rng.choice(pair), subject, remedy, loser=rng.choice(pair), points=rng.choice([1, 40]))
+        if rng.random() < 0.7:
+            self.settle_a_dispute(rng)
+
+    @step
+    def settle_a_dispute(self, rng):
+        raised = any_of(Dispute.objects.open(), rng)
+        if rng.random() < 0.3:
+            stamp = remedies.effect_of(raised, remedies.asked_in(raised)).stamp
+            ruling = services.concede(player=raised.against, dispute_id=raised.pk, stamp=stamp)
+        else:
+            particulars = {"number": 1, "loser": rng.choice(raised.players), "points": rng.choice([1, 4, 82])}
+            remedy = rng.choice(remedies.open_to_reviewers(raised))
+            ruling = support.rule(self.reviewer, raised, remedy, **particulars)
+        assert ruling.balance_after == balance_between(*raised.players)
+        rulings_made[ruling.remedy] += 1
+
+    @invariant()
+    def balances_mirror_each_other(self):
+        for one, other in permutations(self.players, 2):
+            assert (
+                Statement(one, other).balance == balance_between(one, other) == -balance_between(other, one)
+            )
+
+    @invariant()
+    def nothing_booked_changes(self):
+        for model, before in self.booked.items():
+            self.booked[model] = list(model.objects.order_by("pk").values())
+            assert self.booked[model][: len(before)] == before
+
+    @invariant()
+    def the_audit_passes(self):
+        assert not list(audit.problems())
+
+
+@pytest.mark.django_db
+def test_the_books_hold_in_any_order():
+    run_state_machine_as_test(Books, settings=settings(max_examples=20, stateful_step_count=20))
+    assert {"void_game", "void_series", "correct", "reverse_payment"} <= set(rulings_made)

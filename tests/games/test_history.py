@@ -1,0 +1,122 @@
+import csv
+import json
+from datetime import UTC, datetime
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games.history.views import PAGE_ROWS
+from games.models import Game
+from tests.support import dispute, downloaded, lost_game, move, open_games, pay, rule, start_series, words
+
+THIRTY_ONE = "8s 8h 8d 7d 9d Kc 2s"
+
+
+@pytest.fixture
+def games(ann, bob, outsider):
+    (deal,) = open_games(start_series(ann, bob, "rummy", deals=1, cents_per_point=100))
+    move(deal, bob, "resign")
+    played = [deal, lost_game(ann, bob), lost_game(ann, outsider, THIRTY_ONE), lost_game(outsider, ann)]
+    for day, game in enumerate(played, 1):
+        Game.objects.filter(pk=game.pk).update(ended_at=datetime(2026, 3, day, 23, tzinfo=UTC))
+    start_series(ann, bob)
+    lost_game(bob, outsider)
+    return played
+
+
+@pytest.mark.parametrize(
+    ("query", "places"),
+    [
+        ("", [3, 2, 1, 0]),
+        ("opponent=+BOB+", [1, 0]),
+        ("variant=Rummy", [0]),
+        ("result=won", [3, 0]),
+        ("result=lost&opponent=cy", [2]),
+        ("result=none", []),
+        ("since=2026-03-02&until=3.3.2026", [2, 1]),
+        ("page=99", [3, 2, 1, 0]),
+    ],
+)
+def test_games_are_filtered_by_the_address_on_the_page_and_in_downloads(games, ann, client_of, query, places):
+    client, wanted = client_of(ann), [games[place].pk for place in places]
+    assert [row.seat.game_id for row in client.get(f"/history/?{query}").context["page"]] == wanted
+    items = json.loads(downloaded(client.get(f"/history/games.json?{query}")))["items"]
+    assert [item["id"] for item in items] == wanted[::-1]
+
+
+def test_a_day_is_the_players_own(games, ann, client_of):
+    client = client_of(ann)
+    client.cookies["tz"] = "Asia/Tokyo"
+    (row,) = csv.DictReader(downloaded(client.get("/history/games.csv?until=2026-03-02")).splitlines())
+    assert (row["Time (Asia/Tokyo)"], row["Result"], row["Amount (USD)"]) == (
+        "2026-03-02 08:00:00",
+        "won",
+        "1.00",
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("opponent=Nobody", "Nobody here is called"),
+        ("opponent=%00", "Null characters"),
+        ("since=1/2/2026", "year-month-day"),
+        ("until=9999-12-31", "from 1900 to 2999"),
+        ("since=2026-02-01&until=2026-01-01", "before the first date"),
+        ("result=maybe", "valid choice"),
+    ],
+)
+def test_a_bad_filter_names_the_cause(ann, client_of, query, cause):
+    for path in ("", "series/", "games.csv", "series.json"):
+        assert cause in client_of(ann).get(f"/history/{path}?{query}").text
+
+
+def test_series_are_filtered_too(games, ann, client_of):
+    def results(query):
+        return [row.result for row in client_of(ann).get(f"/history/series/?{query}").context["page"]]
+
+    assert results("") == ["in play", "won", "lost", "lost", "won"]
+    assert results("opponent=bob&result=lost") == ["lost"]
+    assert results("variant=rummy") == ["won"]
+    assert results("until=2020-01-01") == []
+
+
+def test_statistics_and_head_to_head(games, ann, outsider, reviewer, client_of):
+    page = words(client_of(ann).get("/history/statistics/"))
+    assert "Games won–lost2–2 Series won–lost2–2 Winnings−$6.75" in page
+    assert "Wins, of 333% Average points when losing20.5 Losses over 20 points50%" in page
+    rule(reviewer, dispute(ann, games[2], "void_game"), "correct", loser=ann, points=4)
+    page = words(client_of(ann).get(f"/history/against/{outsider.pk}/"))
+    assert "Games won–lost1–1 Series won–lost1–1 Winnings+$1.50" in page
+    assert "Balance over time" in page
+
+
+def test_losing_big_often_brings_the_hint(ann, bob, client_of):
+    for _ in range(5):
+        assert "You may be chasing wins" not in client_of(ann).get("/history/statistics/").text
+        lost_game(ann, bob, THIRTY_ONE)
+    assert "You may be chasing wins" in client_of(ann).get("/history/statistics/").text
+
+
+def test_long_lists_are_paged_and_take_no_more_queries(ann, bob, reviewer, client_of):
+    pages = [
+        "/history/",
+        "/history/series/",
+        "/history/statistics/",
+        f"/history/against/{bob.pk}/",
+        "/balances/",
+    ]
+    pages += [f"/balances/{bob.pk}/", "/disputes/", "/inbox/"]
+    asked = [*((client_of(ann), page) for page in pages), (client_of(reviewer), "/admin/games/dispute/")]
+
+    def queries_after(more):
+        for _ in range(more):
+            rule(reviewer, dispute(ann, lost_game(ann, bob), "void_game"), "correct", loser=ann, points=4)
+        pay(ann, bob, 1)
+        with CaptureQueriesContext(connection) as queries:
+            assert all(client.get(page).status_code == 200 for client, page in asked)
+        return len(queries)
+
+    assert queries_after(1) == queries_after(PAGE_ROWS)
+    assert 'href="?opponent=bob&amp;page=2"' in client_of(ann).get("/history/?opponent=bob").text

@@ -1,0 +1,39 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+
+from tests.servers import PROJECT, free_port
+
+
+def test_the_demo_serves_played_games_and_leaves_the_real_site_alone(tmp_path):
+    real = {"GINRICKY_DATA": str(tmp_path / "real"), "DATABASE_URL": f"sqlite:///{tmp_path}/real.sqlite3"}
+    command = [sys.executable, "-m", "ginricky", "demo", "--port", str(port := free_port())]
+    demo = subprocess.Popen(command, cwd=PROJECT, env=os.environ | real, stdout=subprocess.PIPE, text=True)
+    try:
+        said = ""
+        while "deleted when you stop it" not in said and (line := demo.stdout.readline()):
+            said += line
+        pages = {"Player": ["/history/", "/balances/"], "Admin": ["/admin/"]}
+        seen = ""
+        for role, paths in pages.items():
+            name, password = re.search(rf"{role} +name (\w+), password (\w+)", said).groups()
+            with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client:
+                client.get("/accounts/login/")
+                form = {
+                    "login": name,
+                    "password": password,
+                    "csrfmiddlewaretoken": client.cookies["csrftoken"],
+                }
+                client.post("/accounts/login/", data=form)
+                seen += "".join(client.get(path).text for path in paths)
+    finally:
+        demo.terminate()
+        demo.communicate()
+    for text in ("Gin Ricky ·", "Deal Rummy ·", "Bank transfer", "<b>1</b> open dispute"):
+        assert text in seen
+    assert not list(tmp_path.iterdir())
+    assert not Path(re.search("Its data is in (.+)", said)[1]).exists()
