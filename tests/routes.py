@@ -1,0 +1,181 @@
+"""Every route of the site, who may use it, and a scene in which each has something to show."""
+
+from types import SimpleNamespace
+
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from django.contrib.auth.models import Group
+from django.core import signing
+from django.urls import get_resolver
+
+from accounts import tokens
+from accounts.models import Invitation
+from games.disputes import services as disputes
+from ledger.models import Entry
+from tests.support import (
+    dispute,
+    invite,
+    make_player,
+    make_reviewer,
+    move,
+    open_games,
+    pay,
+    play_out,
+    seated,
+    start_series,
+)
+
+SUPERUSER = {"superuser"}
+STAFF = {"reviewer", *SUPERUSER}
+PLAYERS = {"ann", "bob"}
+MEMBERS = {"outsider", *PLAYERS, *STAFF}
+ANYONE = {"visitor", *MEMBERS}
+
+
+def all_routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if hasattr(pattern, "url_patterns"):
+            yield from all_routes(pattern.url_patterns, prefix + str(pattern.pattern).removeprefix("^"))
+        else:
+            yield prefix + str(pattern.pattern).removeprefix("^")
+
+
+def set_the_scene():
+    people = {
+        "visitor": None,
+        "ann": (ann := make_player("Ann")),
+        "bob": (bob := make_player("Bob")),
+        "outsider": make_player("Cy"),
+        "reviewer": make_reviewer("Rey"),
+        "superuser": (root := make_player("Root", is_staff=True, is_superuser=True)),
+    }
+    series = start_series(ann, bob, concurrent_games=3, cents_per_point=25, point_stop=1000)
+    first, second, playing = open_games(series)
+    for game in (first, second):
+        play_out(game)
+    move(playing, seated(playing)[0], "stock")
+    raised = dispute(ann, first, "void_game")
+    disputes.reply(player=bob, dispute_id=raised.pk, text="It was a fair game.")
+    pay(ann, bob, 100, note="Cash")
+    tokens.issue(player=ann, label="A robot")
+    spare = make_player("Spare")
+    return SimpleNamespace(
+        people=people,
+        series=series,
+        finished=second,
+        playing=playing,
+        dispute=raised,
+        series_dispute=dispute(bob, series, "void_series"),
+        payment=pay(ann, bob, 50, confirmed=False),
+        link=invite(ann, None),
+        token=ann.api_tokens.get(),
+        invitation=Invitation.objects.create(made_by=root),
+        address=EmailAddress.objects.create(user=spare, email="spare@example.com"),
+        authenticator=RecoveryCodes.activate(spare).instance,
+    )
+
+
+def access_in(scene):
+    """By route: an address that it answers, and who gets past its door."""
+    ann, bob = scene.people["ann"], scene.people["bob"]
+    series, finished, playing = scene.series.pk, scene.finished.pk, scene.playing.pk
+    access = {}
+
+    def allow(who, *routes, **values):
+        for route in routes:
+            address = route
+            for name, value in values.items():
+                for converter in ("id", "slug", "str", "path"):
+                    address = address.replace(f"<{converter}:{name}>", str(value))
+            access[route] = (f"/{address}", who)
+
+    def under(prefix, *ends):
+        return [prefix + end for end in ends]
+
+    allow(ANYONE, "", "rules/", "rules/<slug:variant>/", "fairness/", variant="rummy")
+    allow(ANYONE, "healthz", "offline/", "manifest.webmanifest", "service-worker.js")
+    allow(ANYONE, "invite/<slug:token>/", token=scene.link.link_token)
+    allow(ANYONE, "join/<slug:token>/", token=scene.invitation.token)
+    allow(ANYONE, "unsubscribe/<str:key>/", key=signing.Signer(salt="unsubscribe").sign(str(ann.pk)))
+    allow(MEMBERS, "challenge/", "computer/", "live/", "games/next/", "inbox/", "balances/", "disputes/")
+    allow(MEMBERS, *under("history/", "", "series/", "statistics/", "games.csv", "games.json"))
+    allow(MEMBERS, *under("history/", "series.csv", "series.json"))
+
+    actions = ("accept", "decline", "withdraw", "rematch", "resign", "stop", "play-on")
+    allow(PLAYERS, *under("series/<id:series_id>/", "", *(f"{each}/" for each in actions)), series_id=series)
+    allow(
+        PLAYERS, *under("games/<id:game_id>/", "", "move/", "arrange/", "hint/", "move-on/"), game_id=playing
+    )
+    replay = under("games/<id:game_id>/", "replay/", "replay/<id:number>/", "review/", "record.json")
+    replay.append("series/<id:series_id>/games/<id:number>/")
+    allow(PLAYERS | STAFF, *replay, game_id=finished, series_id=series, number=2)
+    books = under("balances/<id:other_id>/", "", "settle/", "statement.csv", "statement.json")
+    allow({"ann"}, *books, "history/against/<id:other_id>/", other_id=bob.pk)
+    answers = under("balances/payments/<id:payment_id>/", "", "confirm/", "decline/", "withdraw/")
+    allow(PLAYERS, *answers, payment_id=scene.payment.pk)
+    for kind, subject in (("game", finished), ("series", series), ("payment", scene.payment.pk)):
+        allow(PLAYERS, f"disputes/new/{kind}/<id:subject_id>/", subject_id=subject)
+    allow(
+        PLAYERS, *under("disputes/<id:dispute_id>/", "", "concede/", "withdraw/"), dispute_id=scene.dispute.pk
+    )
+
+    allow(ANYONE, *under("accounts/", "login/", "logout/", "inactive/", "signup/", "confirm-email/"))
+    allow(ANYONE, *under("accounts/password/reset/", "", "done/", "key/done/"))
+    allow(MEMBERS, *under("accounts/", "", "tokens/", "data.json", "close/", "email/", "reauthenticate/"))
+    allow(MEMBERS, *under("accounts/", "password/change/", "password/set/"))
+    allow(
+        MEMBERS, *under("accounts/2fa/", "", "reauthenticate/", "totp/activate/", "recovery-codes/generate/")
+    )
+    allow({"ann"}, "accounts/tokens/<id:token_id>/revoke/", token_id=scene.token.pk)
+    # Steps of a login that nobody here is in the middle of, and parts of a second factor that nobody has.
+    allow(set(), *under("accounts/2fa/", "totp/deactivate/", "recovery-codes/", "recovery-codes/download/"))
+    allow(MEMBERS, *under("accounts/", "2fa/authenticate/", "login/code/confirm/"))
+    allow(MEMBERS, *under("accounts/reauthenticate/code/", "", "confirm/"))
+    access[r"accounts/confirm-email/(?P<key>[-:\w]+)/$"] = (
+        f"/accounts/confirm-email/{EmailConfirmationHMAC(scene.address).key}/",
+        ANYONE,
+    )
+    access["accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$"] = (
+        "/accounts/password/reset/key/1-wrong/",
+        ANYONE,
+    )
+
+    allow(ANYONE, "api/v1/docs", "api/v1/openapi.json")
+    allow(set(), "api/v1/")
+    allow(MEMBERS, *under("api/v1/", "me", "series", "games", "balances", "payments"))
+    allow(PLAYERS, *under("api/v1/series/<id:id>", "", *(f"/{each}" for each in actions)), id=series)
+    allow(PLAYERS, *under("api/v1/games/<id:id>", "", "/moves", "/record"), id=finished)
+    allow(
+        PLAYERS,
+        *under("api/v1/payments/<id:id>", "", "/confirm", "/decline", "/withdraw"),
+        id=scene.payment.pk,
+    )
+
+    allow(
+        STAFF,
+        *under("admin/", "", "login/", "password_change/", "password_change/done/", "jsi18n/"),
+    )
+    allow(ANYONE, "admin/logout/")
+    allow(set(), "admin/autocomplete/", "admin/r/<path:content_type_id>/<path:object_id>/")
+    access["admin/(?P<url>.*)$"] = ("/admin/nothing/", set())
+    access[next(route for route in all_routes() if "app_label" in route)] = ("/admin/games/", STAFF)
+    allow(SUPERUSER, "admin/accounts/user/<id:player_id>/reset-link/", player_id=ann.pk)
+    nobody = set()
+    for model, row, read, add, delete in (
+        ("auth/group", Group.objects.get(), SUPERUSER, SUPERUSER, SUPERUSER),
+        ("account/emailaddress", scene.address, SUPERUSER, SUPERUSER, SUPERUSER),
+        ("mfa/authenticator", scene.authenticator, SUPERUSER, SUPERUSER, SUPERUSER),
+        ("accounts/invitation", scene.invitation, SUPERUSER, SUPERUSER, SUPERUSER),
+        ("accounts/user", ann, SUPERUSER, SUPERUSER, nobody),
+        ("ledger/series", scene.series, SUPERUSER, nobody, nobody),
+        ("ledger/entry", Entry.objects.first(), SUPERUSER, nobody, nobody),
+        ("ledger/payment", scene.payment, SUPERUSER, nobody, nobody),
+        ("games/game", scene.playing, STAFF, nobody, nobody),
+        ("games/dispute", scene.dispute, STAFF, nobody, nobody),
+    ):
+        one = f"admin/{model}/<path:object_id>/"
+        allow(read, f"admin/{model}/", *under(one, "change/", "history/"), object_id=row.pk)
+        allow(STAFF, one, object_id=row.pk)  # only redirects to change/
+        allow(add, f"admin/{model}/add/")
+        allow(delete, f"{one}delete/", object_id=row.pk)
+    return access
