@@ -1,4 +1,4 @@
-"""Trains the Deal Rummy opponent reader: python -m training.rummy (about six minutes on one core)."""
+"""Trains the Deal Rummy opponent reader: OPENBLAS_NUM_THREADS=1 python -m training.rummy"""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -2,6 +2,8 @@
 
 from random import Random
 
+from games.bots.arena import Match, summarise
+from games.bots.rummy import BOTS
 from games.bots.rummy.plans import Hand
 from games.bots.rummy.simple import declaration, medium
 from games.rules import Move, SeatView
@@ -48,3 +50,9 @@ def _partners(a: Card, b: Card) -> bool:
     if a[1] != b[1]:
         return a[0] == b[0]
     return a != b and any(a[0] in (run := LADDER[low : low + 3]) and b[0] in run for low in range(12))
+
+
+if __name__ == "__main__":  # how often the beginner beats `easy`
+    BOTS.players["beginner"] = beginner
+    result = summarise(Match("rummy", "beginner", "easy", deals=500, seed=20261225).play())
+    print(f"{result.win_rate:.1%} ± {result.win_rate_ci95:.1%}")

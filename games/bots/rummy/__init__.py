@@ -1,4 +1,4 @@
-"""The computer players of Deal Rummy. docs/rummy-players.md has their methods and strength."""
+"""The computer players of Deal Rummy. docs/computer-players.md has their methods and strength."""
 
 from games.bots.advice import Bots
 from games.bots.rummy.coach import hint, review
