@@ -2,14 +2,29 @@
 
 import asyncio
 from io import BytesIO
+from typing import Any
 
 from daphne.http_protocol import WebRequest
+from daphne.ws_protocol import WebSocketProtocol
 
 from accounts import limits
 from ginricky.views import error_for
 
 # Closing on a client that is still sending would reset the connection before it read the answer.
 LINGER_SECONDS = 5
+
+
+class LimitedSocket(WebSocketProtocol):
+    """Autobahn holds what we send to the limit too, and a catch-up of several tables is far over it."""
+
+    maxMessagePayloadSize: int
+
+    def sendMessage(self, *arguments: Any, **options: Any) -> None:
+        limit, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
+        try:
+            super().sendMessage(*arguments, **options)
+        finally:
+            self.maxMessagePayloadSize = limit
 
 
 class LimitedRequest(WebRequest):

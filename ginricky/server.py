@@ -8,6 +8,7 @@ from typing import Any
 
 from daphne import http_protocol
 from daphne.server import Server
+from daphne.ws_protocol import WebSocketFactory
 from django.core.cache import cache
 
 from accounts import limits
@@ -15,7 +16,7 @@ from accounts.refusals import cache_may_be_down
 from ginricky import background
 from ginricky.cli import one_line_errors
 from ginricky.logs import route_of
-from ginricky.oversize import LimitedRequest
+from ginricky.oversize import LimitedRequest, LimitedSocket
 from ginricky.peers import among_peers
 from ginricky.startup import open_database
 
@@ -38,7 +39,8 @@ class SiteServer(Server):
         ]
 
     def run(self) -> None:
-        http_protocol.WebRequest = LimitedRequest  # daphne has no option for it
+        # Daphne has no option for either.
+        http_protocol.WebRequest, WebSocketFactory.protocol = LimitedRequest, LimitedSocket
         _allow_many_sockets()
         with one_line_errors(), among_peers():
             open_database()

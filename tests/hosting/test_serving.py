@@ -11,6 +11,20 @@ from tests.hosting.sites import WAIT, Player, ask, eventually, hear
 from tests.servers import PROJECT, Server
 
 
+def test_the_limit_on_a_message_holds_for_what_comes_in_and_not_for_a_catch_up(site):
+    player = site.player(0, site.serve())
+    player.api("series", variant="rummy", computer="easy", deals=20, concurrent_games=20)
+    socket = player.socket()
+    socket.send('{"type": "sync", "all": true}')
+    frame = hear(socket, 'id="status"')
+    assert frame.count("<section") == 21
+    assert len(frame) > limits.FRAME_BYTES
+
+    with pytest.raises(ConnectionClosed):  # noqa: PT012 - it may close before the last fragment is sent
+        socket.send([" " * limits.FRAME_BYTES, '{"type": "sync"}'])
+        hear(socket, 'id="status"')
+
+
 def test_sockets_that_a_bug_closed_do_not_count_against_the_limit(site):
     player = site.player(0, site.serve())
     ((snapshot,),) = site.sql(f"SELECT CAST(snapshot AS text) FROM games_game WHERE id = {site.game}")
