@@ -1,14 +1,12 @@
 """One move, from whichever socket, form, program or computer player: lock, check, write, then tell."""
 
 import secrets
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import uniform
 from threading import Event
 
 from django.conf import settings
 from django.db import transaction
-from django.http import Http404
 from django.utils import timezone
 
 from accounts import limits, live
@@ -20,28 +18,13 @@ from games.rules import snapshot
 from games.rules.engine import Ending, Phase
 from games.rules.moves import Action
 from games.rules.shuffle import SECRET_BYTES
+from games.services.locking import LockedGame, lock_game
 from games.tables import Table, table_of
 from ledger import scores
 from ledger import series as ledger
 from ledger.models import Series
 
 computer_has_work = Event()
-
-
-@dataclass
-class LockedGame:
-    """A game and its two seats, read while holding the lock on its series."""
-
-    series: Series
-    game: Game
-    seats: list[Seat]
-    state: rules.State
-
-    def seat_of(self, player_id: int) -> Seat:
-        for seat in self.seats:
-            if seat.player_id == player_id:
-                return seat
-        raise Http404
 
 
 def submit_move(*, player_id: int, game_id: int, version: int, text: str, stop_series: bool = False) -> Table:
@@ -60,7 +43,7 @@ def submit_move(*, player_id: int, game_id: int, version: int, text: str, stop_s
 def make_move(
     *, player_id: int, game_id: int, version: int, move: rules.Move, stop_series: bool = False
 ) -> Table:
-    locked = read_game(ledger.lock(games=game_id), game_id)
+    locked = lock_game(game_id)
     series, game, seat = locked.series, locked.game, locked.seat_of(player_id)
     if locked.state.outcome:
         raise Conflict("This game is over.")
@@ -78,15 +61,6 @@ def make_move(
     tables = push_tables(locked)
     deal_games(series, numbers)
     return tables[seat.index]
-
-
-def read_game(series: Series, game_id: int) -> LockedGame:
-    """A second query, after the lock: one joined query could return the game as it was before waiting."""
-    seats = list(Seat.objects.filter(game=game_id).select_related("game", "player").order_by("index"))
-    game = seats[1].game = seats[0].game
-    players = {seat.player_id: seat.player for seat in seats}
-    series.challenger, series.opponent = players.pop(series.challenger_id), players.popitem()[1]
-    return LockedGame(series, game, seats, game.load_state())
 
 
 def _check_overdue(game: Game) -> None:
@@ -118,6 +92,8 @@ def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
             # After the commit, so that a move never holds a player's row as well as a series'.
             players = User.objects.filter(pk__in=learners)
             transaction.on_commit(lambda: players.update(needs_pointers=False), robust=True)
+            for player in locked.series.players:  # for the next game's table, drawn from these
+                player.needs_pointers = False
     game.save(
         update_fields=["version", "snapshot", "to_move", "deadline", "computer_due_at", "score", "ended_at"]
     )
