@@ -40,13 +40,22 @@ function replace(old, fresh) {
   if (fresh.dataset.state !== "over") {
     all("details", old).forEach((was, place) => (all("details", fresh)[place].open = was.open));
   }
-  // A result, or the end of the first game's pointers, must not pull up the tables below.
-  const shrinks = fresh.dataset.state === "over" || (old.querySelector(".pointer") && !fresh.querySelector(".pointer"));
-  fresh.style.minHeight = shrinks ? `${old.getBoundingClientRect().height}px` : old.style.minHeight;
+  keepSize(old, fresh);
   old.replaceWith(fresh);
   if (focusOn) (focusOn() ?? fresh).focus({ preventScroll: true });
   travel(fresh, before);
   if (moved) react(old, fresh);
+}
+
+// Neither a result nor the end of the first game's pointers may pull up what lies below.
+function keepSize(old, fresh) {
+  const pointer = old.querySelector(".pointer");
+  if (fresh.dataset.state === "over") {
+    fresh.style.minHeight = `${old.getBoundingClientRect().height}px`;
+  } else if (pointer && !fresh.querySelector(".pointer")) {
+    pointer.style.visibility = "hidden";
+    fresh.querySelector(".play").before(pointer);
+  }
 }
 
 function focusFinder(old, fresh) {

@@ -34,6 +34,8 @@ def assert_accessible(page):
     """axe-core finds no WCAG 2.2 AA violation, in the dark theme or in the light one, which is left on."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
+    # Wherever a test left it, a button half under the masthead would count as too small.
+    page.evaluate("scrollTo(0, 0)")
     for theme in ("dark", "light"):
         page.emulate_media(color_scheme=theme)
         settle(page)

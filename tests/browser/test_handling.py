@@ -20,7 +20,7 @@ from tests.browser.playing import (
     scene,
     table_of,
 )
-from tests.support import move, open_games, rig, seated, set_up_a_win, start_series
+from tests.support import good_move, move, open_games, rig, seated, set_up_a_win, start_series
 
 # Keeps what was animated, since a flight may be over before a test can look.
 WATCH_FLIGHTS = """
@@ -105,6 +105,7 @@ def test_a_finger_drags_to_draw_and_discard_but_a_flick_discards_nothing(visit, 
     expect(card(page, "2s")).to_contain_class("selected")
     swipe(page, card(page, "Kd"), page.locator(".pile .stack"), seconds=0.6)
     expect_state(table_of(page, game), "opponent")
+    assert page.evaluate("scrollY") == 0
     assert moves_of(game) == ["stock", "discard Kd"]
 
 
@@ -188,8 +189,8 @@ def test_no_table_moves_when_another_changes_ends_or_is_dealt(visit, elsewhere, 
     page = visit(games[0].series.other(starter), phone=True)
 
     def places():
-        top = "(table) => table.getBoundingClientRect().top + scrollY"
-        return [table_of(page, game).evaluate(top) for game in games]
+        parts = [table_of(page, game) for game in games] + [table_of(page, games[1]).locator(".hand")]
+        return [round(part.bounding_box()["y"]) for part in parts]
 
     before = places()
     for game, text in ((games[1], "stock"), (games[2], "pile"), (games[0], "discard Kd")):
@@ -197,8 +198,10 @@ def test_no_table_moves_when_another_changes_ends_or_is_dealt(visit, elsewhere, 
         expect_version(table_of(page, game), game.version)
         assert places() == before
     expect(page.locator(".table")).to_have_count(4)
+    # The first result has ended the pointers.
+    elsewhere(games[1], good_move(games[1])[1])
+    expect(table_of(page, games[1]).locator(".pointer")).to_be_hidden()
     assert places() == before
-    assert page.evaluate("scrollY") == 0
 
 
 @pytest.mark.parametrize("order", ["", "7s 4c Kd 7d 9h 8h 7h 9h 2s 3s 4s 9c Tc Jc"], ids=["melds", "own"])
@@ -219,6 +222,25 @@ def test_14_cards_take_two_rows_on_a_phone_and_each_is_easy_to_hit(visit, ann, b
     assert len(showing) == 14
     assert min(showing) >= 32
     expect(page.get_by_role("button", name="Declare", exact=True)).to_be_in_viewport(ratio=1)
+
+
+def test_a_phone_on_its_side_shows_the_pile_and_the_whole_hand_at_once(visit, ann, bob):
+    User.objects.update(needs_pointers=False)
+    game, player = scene(ann, bob, "rummy")
+    page = visit(player, f"/#game-{game.pk}", phone=True, viewport={"width": 667, "height": 340})
+    for part in (".pile", ".hand"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_twin_that_is_thrown_is_the_one_that_leaves_an_arranged_hand(visit, ann, bob):
+    game, player = scene(ann, bob, "rummy")
+    order = "9h 7h 9c Tc Jc 2s 3s 4s 7d 4c 7s 9h Kd"
+    game.seats.update(hand_order=order)
+    move(game, player, "stock")
+    page = visit(player)
+    page.locator('.hand [data-card="9h"]').first.click()
+    expect_state(table_of(page, game), "opponent")
+    assert hand(page) == [*order.split()[1:], "8h"]
 
 
 def test_a_hint_gives_a_reason_and_marks_its_move(visit, ann):
