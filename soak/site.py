@@ -1,6 +1,7 @@
 """The throwaway site, and the faults that it is put through."""
 
 import os
+import re
 import signal
 import sqlite3
 import subprocess
@@ -102,5 +103,5 @@ class Site:
         if (audit := subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)).returncode:
             yield f"The audit failed:\n{audit.stderr}"
         for server in self.servers:
-            if "Traceback" in (log := server.log):
-                yield f"A server logged a traceback:\n{log[max(0, log.index('Traceback') - 200) :][:6000]}"
+            if found := re.findall(r".*\nTraceback.*\n(?: .*\n)+.*", server.log):
+                yield f"A server logged {len(found)} tracebacks. The first:\n{found[0]}"
