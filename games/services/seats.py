@@ -7,16 +7,15 @@ from accounts.refusals import Refused, throttle
 from games import hand_order
 from games.models import Seat
 from games.rules.cards import UnreadableCard
-from games.services.play import read_game
+from games.services.locking import lock_game
 from games.tables import Table, table_of
-from ledger import series as ledger
 
 
 @transaction.atomic
 def arrange(*, player_id: int, game_id: int, order: str) -> Table:
     throttle(limits.MOVES, player_id)
     # Locked, so that a table pushed by the opponent's move cannot carry the old order past this one.
-    locked = read_game(ledger.lock(games=game_id), game_id)
+    locked = lock_game(game_id)
     seat = locked.seat_of(player_id)
     try:
         seat.hand_order = hand_order.parse(order, locked.state.hands[seat.index])

@@ -8,7 +8,8 @@ from accounts.models import Notice, User
 from accounts.refusals import Conflict
 from games.rules import Move
 from games.rules.moves import Action
-from games.services.play import apply_move, push_tables, read_game
+from games.services.locking import read_game
+from games.services.play import apply_move, push_tables
 from ledger import series as ledger
 from ledger.models import Series
 
