@@ -4,7 +4,8 @@ from django import forms
 
 from accounts import limits
 from games.disputes.models import Dispute, Remedy
-from games.disputes.remedies import ABOUT_A_GAME, LOSING_POINTS, Proposal
+from games.disputes.remedies import ABOUT_A_GAME, Proposal
+from games.rules import VARIANTS
 
 
 def words_field(label: str, who_reads: str) -> forms.CharField:
@@ -45,10 +46,10 @@ class ProposalForm(forms.Form):
                 required=False,
                 widget=forms.RadioSelect,
             )
-            if not dispute.series.deals:
+            if len(possible := VARIANTS[dispute.series.variant].losing_scores) > 1:
                 self.fields["points"] = forms.IntegerField(
                     label="By how many points",
-                    help_text=f"A losing hand scores from {LOSING_POINTS[0]} to {LOSING_POINTS[-1]}.",
+                    help_text=f"A losing hand scores from {possible[0]} to {possible[-1]}.",
                     required=False,
                 )
         readers = "Both players read this." if dispute.pk else "The other player and the reviewers read this."

@@ -17,8 +17,6 @@ from ledger.balances import balance_between
 from ledger.models import Payment, Score, Series
 
 ABOUT_A_GAME = (Remedy.VOID_GAME, Remedy.CORRECT)
-# A Gin Ricky loser can also score 0, by resigning a complete hand.
-LOSING_POINTS = range(4, 83)
 
 
 @dataclass(frozen=True)
@@ -156,9 +154,10 @@ def _new_score(series: Series, proposal: Proposal) -> tuple[User | None, int]:
         if proposal.points not in (None, 1):
             raise Refused("A lost deal always counts 1.")
         return proposal.loser, 1
-    if proposal.points is None or (proposal.points and proposal.points not in LOSING_POINTS):
+    possible = VARIANTS[series.variant].losing_scores
+    if proposal.points is None or (proposal.points and proposal.points not in possible):
         raise Refused(
-            f"A losing hand scores from {LOSING_POINTS[0]} to {LOSING_POINTS[-1]} points, "
+            f"A losing hand scores from {possible[0]} to {possible[-1]} points, "
             "or 0 if it was resigned complete."
         )
     return proposal.loser, proposal.points

@@ -121,5 +121,6 @@ RICKY = Variant(
     counts_deals=False,
     is_complete=lambda hand, joker: points(hand) == 0,
     losing_points=points,
+    losing_scores=range(4, 83),
     read=read,
 )

@@ -111,5 +111,6 @@ RUMMY = Variant(
     counts_deals=True,
     is_complete=is_complete,
     losing_points=lambda hand, joker_rank: 1,
+    losing_scores=range(1, 2),
     read=read,
 )

@@ -40,4 +40,5 @@ class Variant:
     counts_deals: bool  # a series is a number of deals, not a race to a point stop
     is_complete: Callable[[Cards, str | None], bool]
     losing_points: Callable[[Cards, str | None], int]
+    losing_scores: range  # what a hand that is not complete can score
     read: Callable[[Cards, str | None], Reading]
