@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -31,8 +32,9 @@ async def play_through_faults(site: Site, plan: Plan, random: Random) -> Journal
     clients = [Client(account, urls, journal, random) for account in accounts]
     pairs = [Pair(clients[n : n + 2], journal, random) for n in range(0, len(clients), 2)]
     try:
-        async with asyncio.TaskGroup() as tasks:
-            listening = [tasks.create_task(client.listen()) for client in clients]
+        async with asyncio.TaskGroup() as tasks, _ending_every_other_task():
+            for client in clients:
+                tasks.create_task(client.listen())
             beating = [tasks.create_task(client.keep_heartbeat()) for client in clients]
             playing = [tasks.create_task(pair.run()) for pair in pairs]
             await _cause_faults(site, plan, journal, random)
@@ -49,13 +51,23 @@ async def play_through_faults(site: Site, plan: Plan, random: Random) -> Journal
                 pair.is_playing = False
             await _until("The end of play", lambda: all(task.done() for task in playing))
             await _come_to_rest(journal)
-            for task in listening:
-                task.cancel()
     except* Surprise as surprises:
         journal.problems += _messages(surprises)
     for client in clients:
         await client.http.aclose()
     return journal
+
+
+@asynccontextmanager
+async def _ending_every_other_task() -> AsyncIterator[None]:
+    """A task group cancels only once, and a task that misses that would retry for ever."""
+    try:
+        yield
+    finally:
+        while others := asyncio.all_tasks() - {asyncio.current_task()}:
+            for task in others:
+                task.cancel()
+            await asyncio.wait(others, timeout=0.5)
 
 
 async def _cause_faults(site: Site, plan: Plan, journal: Journal, random: Random) -> None:
