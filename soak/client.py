@@ -99,7 +99,9 @@ class Client:
                 async with asyncio.timeout(10), self.heard:
                     while self.socket is socket and self.versions.get(game, 0) <= version:
                         await self.heard.wait()
-            self.journal.counts["writes cut off and sent again"] += self.versions.get(game, 0) <= version
+            if self.versions.get(game, 0) <= version:
+                self.journal.counts["writes cut off and sent again"] += 1
+                await asyncio.sleep(RETRY_SECONDS)  # sending on a closed socket fails without yielding
 
     async def listen(self) -> None:
         while True:
