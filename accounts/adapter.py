@@ -35,6 +35,10 @@ class AccountAdapter(DefaultAccountAdapter):
             credentials["username"] = player.username if player else name_key(typed)
         return super().authenticate(request, **credentials)
 
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        # allauth's own key holds the Host header, so each port that a client names would get a new count.
+        return credentials.get("email", credentials.get("username", "")).lower()
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return invitations.may_sign_up(request)
 

@@ -17,8 +17,8 @@ def sign_up(client, name, **fields):
     return client.post("/accounts/signup/", {"username": name, "password1": PASSWORD, **fields})
 
 
-def logs_in(name, password=PASSWORD):
-    client = Client()
+def logs_in(name, password=PASSWORD, port=80):
+    client = Client(headers={"Host": f"localhost:{port}"})
     client.post("/accounts/login/", {"login": name, "password": password})
     return "_auth_user_id" in client.session
 
@@ -73,9 +73,9 @@ def test_two_who_take_one_name_together_make_one_account():
     assert User.objects.count() == 1
 
 
-def test_failed_logins_are_limited_for_the_account_under_any_spelling(ann, bob):
-    for spelling in ("Ann", "ann", " ANN", "Ａnn", "aNN"):
-        assert not logs_in(spelling, "wrong")
+def test_failed_logins_are_limited_for_the_account_under_any_spelling_and_host(ann, bob):
+    for port, spelling in enumerate(("Ann", "ann", " ANN", "Ａnn", "aNN")):
+        assert not logs_in(spelling, "wrong", port)
     assert not logs_in("Ann")
     assert logs_in("Bob")
 
