@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from django.utils import timezone
 
 from accounts import limits
 from accounts.models import ApiToken, User
-from accounts.refusals import Conflict, Refused
+from accounts.refusals import OUTAGES, Conflict, Refused
 
 PREFIX = "gr_"  # lets secret scanners spot one, and keeps a token from starting with a dash
 LAST_USED_GRAIN = timedelta(hours=1)
@@ -57,5 +58,6 @@ def player_for(token: str) -> User | None:
     now = timezone.now()
     # Noting every use would put each read of the API on SQLite's write lock.
     if not found.last_used_at or now - found.last_used_at > LAST_USED_GRAIN:
-        ApiToken.objects.filter(pk=found.pk).update(last_used_at=now)
+        with suppress(*OUTAGES):  # a full disk need not stop a read
+            ApiToken.objects.filter(pk=found.pk).update(last_used_at=now)
     return found.player

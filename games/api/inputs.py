@@ -14,7 +14,10 @@ from ledger.terms import DEFAULT_TURN_SECONDS, RANGES, TURN_TIMES
 LARGEST = 2**53  # fits both databases, and JavaScript
 
 if TYPE_CHECKING:
-    VariantName = Level = SeriesStatus = PaymentStatus = str
+    VariantName = str
+    Level = str
+    SeriesStatus = str
+    PaymentStatus = str
 else:
     VariantName, Level = Literal[*VARIANTS], Literal[*LEVELS]
     # Not the enums themselves: both are called Status, and in the schema one would replace the other.
