@@ -1,4 +1,8 @@
+from functools import lru_cache
+
 from django import template
+from django.urls import reverse
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from games import drawing
@@ -20,6 +24,13 @@ for tag in (
     register.simple_tag(tag)
 for function in (label, spoken, rank_label, drawing.spoken_list):
     register.filter(function.__name__, function)
+
+
+@register.simple_tag
+@lru_cache(maxsize=16_384)
+def link(name: str, *arguments: object) -> SafeString:
+    """`{% url %}`, remembered: two tables are drawn for every move, with the same links each time."""
+    return escape(reverse(name, args=arguments))
 
 
 @register.filter
