@@ -1,6 +1,7 @@
 """Daphne, set up for this site."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from daphne import http_protocol
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketFactory
 from django.core.cache import cache
+from django.urls import reverse
 
 from accounts import limits
 from accounts.refusals import cache_may_be_down
@@ -46,6 +48,7 @@ class SiteServer(Server):
             open_database()
             with cache_may_be_down():  # so that a wrong REDIS_URL shows in the log at once
                 cache.get("ready")
+            _warm_up()
             super().run()
         if self.failure:
             raise SystemExit(self.failure)
@@ -64,6 +67,13 @@ class SiteServer(Server):
             self.action_logger(
                 protocol, action, details | {"path": path if path == "/ws/" else route_of(path)}
             )
+
+
+def _warm_up() -> None:
+    """Import every view now, then keep the collector off all that is loaded: a full sweep stalls moves."""
+    reverse("home")
+    gc.collect()
+    gc.freeze()
 
 
 def _allow_many_sockets() -> None:

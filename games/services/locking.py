@@ -1,4 +1,4 @@
-"""Reading a game to change it. In plain SQL, which costs a move far less than the ORM's building it."""
+"""Reading a game in order to change it."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,20 @@ from django.http import Http404
 from accounts.models import User
 from games import rules
 from games.models import Game, Seat
+from games.services.plain_sql import Reader, rows
 from ledger.models import Series
 
-_SERIES = "SELECT * FROM ledger_series WHERE id = (SELECT series_id FROM games_game WHERE id = %s)"
-if connection.features.has_select_for_update:  # on SQLite a transaction holds the one write lock
-    _SERIES += " FOR NO KEY UPDATE"
+_series, _seat, _player, _game = Reader(Series), Reader(Seat), Reader(User), Reader(Game)
+# On SQLite a transaction already holds the one write lock.
+_LOCK = f"""
+    SELECT {_series.columns} FROM ledger_series WHERE id = (SELECT series_id FROM games_game WHERE id = %s)
+    {"FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""}
+"""
+_SEATS = f"""
+    SELECT {_seat.columns}, {_player.columns}, {_game.columns} FROM games_seat
+    JOIN accounts_user ON accounts_user.id = player_id JOIN games_game ON games_game.id = game_id
+    WHERE game_id = %s ORDER BY "index"
+"""
 
 
 @dataclass
@@ -33,21 +42,16 @@ class LockedGame:
 
 def lock_game(game_id: int) -> LockedGame:
     """Takes the same lock as `ledger.series.lock`."""
-    for series in Series.objects.raw(_SERIES, [game_id]):
-        return read_game(series, game_id)
-    raise Http404
+    if not (found := rows(_LOCK, game_id)):
+        raise Http404
+    return read_game(_series(iter(found[0])), game_id)
 
 
 def read_game(series: Series, game_id: int) -> LockedGame:
-    """Only after the lock: a query that waited for it could return the game as it was before."""
-    (game,) = Game.objects.raw("SELECT * FROM games_game WHERE id = %s", [game_id])
-    seats = list(Seat.objects.raw('SELECT * FROM games_seat WHERE game_id = %s ORDER BY "index"', [game_id]))
-    ids = [series.challenger_id, series.opponent_id]
-    players = {
-        player.pk: player
-        for player in User.objects.raw("SELECT * FROM accounts_user WHERE id IN (%s, %s)", ids)
-    }
-    for seat in seats:
-        seat.game, seat.player = game, players[seat.player_id]
-    series.challenger, series.opponent = players.pop(series.challenger_id), players.popitem()[1]
+    """A second query, after the lock: one joined query could return the game as it was before waiting."""
+    both = [iter(row) for row in rows(_SEATS, game_id)]
+    seats, players, game = [*map(_seat, both)], [*map(_player, both)], _game(both[0])
+    for seat, player in zip(seats, players, strict=True):
+        seat.game, seat.player = game, player
+    series.challenger, series.opponent = sorted(players, key=lambda player: player.pk != series.challenger_id)
     return LockedGame(series, game, seats, game.load_state())

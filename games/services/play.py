@@ -19,12 +19,17 @@ from games.rules.engine import Ending, Phase
 from games.rules.moves import Action
 from games.rules.shuffle import SECRET_BYTES
 from games.services.locking import LockedGame, lock_game
+from games.services.plain_sql import Writer
 from games.tables import Table, table_of
 from ledger import scores
 from ledger import series as ledger
 from ledger.models import Series
 
 computer_has_work = Event()
+_LOG = Writer(LoggedMove, ["game", "number", "seat", "text", "at"])
+_POSITION = Writer(
+    Game, ["version", "snapshot", "to_move", "deadline", "computer_due_at", "score", "ended_at"]
+)
 
 
 def submit_move(*, player_id: int, game_id: int, version: int, text: str, stop_series: bool = False) -> Table:
@@ -79,7 +84,7 @@ def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
     game, now = locked.game, timezone.now()
     game.version += 1
     game.snapshot, game.to_move = snapshot.dump(state), state.to_move
-    LoggedMove.objects.create(game=game, number=game.version, seat=seat.index, text=str(move), at=now)
+    _LOG.insert(LoggedMove(game_id=game.pk, number=game.version, seat=seat.index, text=str(move), at=now))
     _set_clocks(locked, now)
     if state.outcome:
         loser = None if state.outcome.winner is None else locked.seats[1 - state.outcome.winner].player
@@ -94,9 +99,7 @@ def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
             transaction.on_commit(lambda: players.update(needs_pointers=False), robust=True)
             for player in locked.series.players:  # for the next game's table, drawn from these
                 player.needs_pointers = False
-    game.save(
-        update_fields=["version", "snapshot", "to_move", "deadline", "computer_due_at", "score", "ended_at"]
-    )
+    _POSITION.update(game)
 
 
 def _set_clocks(locked: LockedGame, now: datetime) -> None:
