@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import itemgetter
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 from django.utils import dateformat, timezone
 
@@ -65,8 +66,10 @@ class Statement:
 
     def __init__(self, player: User, other: User) -> None:
         self.player = player
-        signed = Case(When(creditor=player, then=F("cents")), default=-F("cents"))
-        rows = sorted(entries_between(player, other).values_list("pk", signed))
+        # A union, since each side can then be read from its index alone.
+        gains = Entry.objects.filter(debtor=other, creditor=player).values_list("pk", "cents")
+        losses = Entry.objects.filter(debtor=player, creditor=other).values_list("pk", -F("cents"))
+        rows = sorted(gains.union(losses, all=True), key=itemgetter(0))
         self.ids = [pk for pk, _ in rows]
         self.balances = [0, *accumulate(cents for _, cents in rows)]
         self.balance = self.balances[-1]
@@ -96,7 +99,7 @@ class Statement:
         )
 
 
-def entries_between(player: User, other: User) -> QuerySet[Entry]:
+def _entries_between(player: User, other: User) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(debtor=player, creditor=other) | Q(debtor=other, creditor=player))
 
 
@@ -107,7 +110,7 @@ def table(player: User, other: User) -> exports.Table:
 
 def _all_lines(player: User, other: User) -> Iterator[Line]:
     balance = 0
-    for entry in each_of(_with_causes(entries_between(player, other))):
+    for entry in each_of(_with_causes(_entries_between(player, other))):
         balance += entry.effect_on(player)
         yield Line(entry, player, balance)
 
