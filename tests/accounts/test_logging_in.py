@@ -108,6 +108,14 @@ def test_with_no_mail_an_admin_makes_a_link_that_works_once(ann, client, client_
     assert "Root, an admin, made a link" in ann.notices.get().text
 
 
+def test_an_admin_adds_a_player_but_not_under_a_name_that_is_taken(ann, client_of):
+    admin = client_of(make_player("Root", is_staff=True, is_superuser=True))
+    form = {"usable_password": "true", "password1": PASSWORD, "password2": PASSWORD}
+    assert admin.post("/admin/accounts/user/add/", form | {"username": "ÀNN"}).status_code == 302
+    assert admin.post("/admin/accounts/user/add/", form | {"username": "ànn"}).context["errors"]
+    assert logs_in("ànn")
+
+
 def test_staff_who_look_after_players_cannot_take_more_power(ann, client_of):
     helper, root = make_player("Helper", is_staff=True), make_player("Root", is_staff=True, is_superuser=True)
     helper.user_permissions.add(Permission.objects.get(codename="change_user"))

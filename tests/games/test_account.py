@@ -1,5 +1,7 @@
 import json
 
+import httpx
+
 from accounts import tokens
 from games import audit
 from games.rules.record import verify
@@ -60,3 +62,13 @@ def test_closing_an_account_that_owes_leaves_the_others_history_and_balance(ann,
     pay(ann, bob, series.challenger_total * 10)
     assert balance_between(bob, ann) == 0
     assert not list(audit.problems())
+
+
+def test_a_real_server_streams_more_downloads_than_it_has_connections(server, ann, bob, client_of):
+    play_out(open_games(start_series(ann, bob, cents_per_point=1))[0])
+    cookies = {"sessionid": client_of(ann).cookies["sessionid"].value}
+    with httpx.Client(base_url=server.url, cookies=cookies, trust_env=False, timeout=60) as client:
+        for _ in range(15):
+            response = client.get("/accounts/data.json")
+            assert response.headers["Transfer-Encoding"] == "chunked"
+            assert len(response.json()["records"]) == 1
