@@ -1,0 +1,51 @@
+"""What idle sockets cost: memory, the speed of other players' moves, and their heartbeats."""
+
+import asyncio
+import resource
+from statistics import median
+
+import psutil
+from django.db import transaction
+
+from benchmarks import site
+from benchmarks.players import connected, cpu_seconds, in_turn, open_socket
+from benchmarks.report import report
+from tests.servers import Server
+
+SOCKETS, PAIRS, ROUNDS, EACH_ROUND = 5000, 20, 8, 200
+
+
+async def main(crowded: Server, empty: Server) -> None:
+    memory = psutil.Process(crowded.process.pid).memory_info
+    async with connected([crowded], sessions) as among_many, connected([empty], sessions) as alone:
+        for pairs in (among_many, alone):
+            await in_turn(pairs, 4 * EACH_ROUND)
+        before = memory().rss
+        sockets = [await open_socket(crowded, session) for session in idlers]
+        cpu = cpu_seconds(crowded.process.pid)
+        for socket in sockets:
+            await socket.send('{"type": "sync"}')
+            await socket.recv()
+        heartbeat = (cpu_seconds(crowded.process.pid) - cpu) * 1000 / SOCKETS
+        report(
+            f"Memory for each of {SOCKETS:,} idle sockets",
+            (memory().rss - before) / SOCKETS / 1000,
+            "KB",
+            most=60,
+        )
+        slow, quick = [], []
+        for _ in range(ROUNDS):
+            slow += await in_turn(among_many, EACH_ROUND)
+            quick += await in_turn(alone, EACH_ROUND)
+        assert all(socket.close_code is None for socket in sockets)
+    report("A move with none, median", median(quick), "ms")
+    report("A move among them, against that", median(slow) / median(quick), "×", most=1.2)
+    report("A heartbeat, CPU", heartbeat, "ms")
+
+
+resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+sessions = site.new_pairs(PAIRS)
+with transaction.atomic():
+    idlers = [site.session_of(site.new_player()) for _ in range(SOCKETS)]
+with Server(DATABASE_URL=site.copy_of_database("crowded")) as first, Server() as second:
+    asyncio.run(main(first, second))

@@ -1,0 +1,116 @@
+"""Pairs of players on real sockets, who send what the page's script sends."""
+
+import asyncio
+import json
+import re
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from random import uniform
+
+import psutil
+from websockets.asyncio.client import ClientConnection, connect
+
+from tests.servers import Server
+
+HEARTBEAT_SECONDS = 20
+PATIENCE_SECONDS = 30
+_TABLE = re.compile(r'data-game="(\d+)" data-version="(\d+)".*?data-state="(\w+)"')
+_THROWS = re.compile(r'class="card[^>]*value="((discard|declare) ..)"')
+
+
+async def open_socket(server: Server, session: str) -> ClientConnection:
+    headers = {"Cookie": f"sessionid={session}"}
+    url = f"ws://127.0.0.1:{server.port}/ws/"
+    return await connect(url, additional_headers=headers, proxy=None, ping_interval=None, open_timeout=60)
+
+
+def cpu_seconds(pid: int) -> float:
+    times = psutil.Process(pid).cpu_times()
+    return times.user + times.system
+
+
+class Player:
+    def __init__(self, socket: ClientConnection, changed: asyncio.Event) -> None:
+        self.socket, self.changed = socket, changed
+        self.shown = (0, 0)  # game and version
+        self.move = ""
+        self.is_over = False
+        self.heard: dict[tuple[int, int], float] = {}
+
+    async def sync(self) -> None:
+        tables = {} if self.is_over or not self.shown[0] else dict([self.shown])
+        await self.socket.send(json.dumps({"type": "sync", "tables": tables, "all": True}))
+
+    async def beat(self) -> None:
+        await self.sync()
+        await asyncio.sleep(uniform(0, HEARTBEAT_SECONDS))
+        while True:
+            await self.sync()
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+
+    async def listen(self) -> None:
+        async for frame in self.socket:
+            now, html = time.perf_counter(), str(frame)
+            assert "refusal" not in html, html
+            if 'id="news"' in html:
+                await self.sync()
+            for table in html.split("<section")[1:]:
+                self._see(table, now)
+            self.changed.set()
+
+    def _see(self, table: str, now: float) -> None:
+        game, version, state = _TABLE.findall(table)[0]
+        self.heard.setdefault(position := (int(game), int(version)), now)
+        if position > self.shown:
+            self.shown, self.is_over = position, state == "over"
+            # Going out if that is offered, or else the last loose card: games end at about the usual rate.
+            throws = sorted(_THROWS.findall(table), key=lambda found: found[1] == "declare")
+            self.move = {"draw": "stock", "discard": throws and throws[-1][0]}.get(state) or ""
+
+
+class Pair:
+    def __init__(self, sockets: list[ClientConnection]) -> None:
+        self.changed = asyncio.Event()
+        self.players = [Player(socket, self.changed) for socket in sockets]
+        self.one_at_a_time = asyncio.Lock()
+
+    async def ready(self) -> None:
+        first, second = self.players
+        while not (first.shown == second.shown and (first.move or second.move)):
+            self.changed.clear()
+            await asyncio.wait_for(self.changed.wait(), PATIENCE_SECONDS)
+
+    async def move(self) -> float:
+        """Milliseconds from sending a move to the opponent's frame."""
+        async with self.one_at_a_time:
+            mover, opponent = sorted(self.players, key=lambda player: not player.move)
+            (game, version), move, mover.move = mover.shown, mover.move, ""
+            sent = time.perf_counter()
+            await mover.socket.send(
+                json.dumps({"type": "move", "game": game, "version": version, "move": move})
+            )
+            await self.ready()
+            return 1000 * (opponent.heard[game, version + 1] - sent)
+
+
+@asynccontextmanager
+async def connected(servers: Sequence[Server], sessions: list[tuple[str, str]]) -> AsyncIterator[list[Pair]]:
+    """With two servers, each pair has a player on each."""
+    pairs = [
+        Pair([await open_socket(servers[side % len(servers)], key) for side, key in enumerate(both)])
+        for both in sessions
+    ]
+    players = [player for pair in pairs for player in pair.players]
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(job()) for player in players for job in (player.listen, player.beat)]
+        for pair in pairs:
+            await pair.ready()
+        yield pairs
+        for task in tasks:
+            task.cancel()
+    await asyncio.gather(*(player.socket.close() for player in players))
+
+
+async def in_turn(pairs: list[Pair], moves: int) -> list[float]:
+    return [await pairs[number % len(pairs)].move() for number in range(moves)]
