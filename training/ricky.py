@@ -16,7 +16,7 @@ from training.learner import Learner
 from training.ricky_games import Lessons, Round
 
 SEED = 1
-ROUNDS = 500
+ROUNDS = 200
 GAMES_PER_ROUND = 1024
 ROUNDS_PER_REPORT = 10
 RATE = 1.5e-3  # falls steadily to nothing

@@ -224,7 +224,7 @@ def test_a_review_marks_a_missed_win_and_a_broken_meld():
 
 
 def test_a_review_lets_an_equal_move_pass():
-    twins = view_of(after_drawing(position("As 2s 3s 4s 5h 5d Kh", "9c"), "Kd"), 0)
+    twins = view_of(after_drawing(position("As 2s 3s 5h 5d 5c Kh", "9c"), "Kd"), 0)
     two_outs = view_of(after_drawing(position("2s 3s 4s 5s 9h 9d 9c", "Kc"), "6s"), 0)
     for view, cards in ((twins, ("Kh", "Kd")), (two_outs, ("2s", "6s"))):
         assert [BOTS.review(view, Move(Action.DISCARD, card)) for card in cards] == [None, None]
