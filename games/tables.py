@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from accounts.models import User
-from games import narration
+from games import narration, table_html
 from games.models import Seat
 from games.rules import SeatView, State, view_of
 from games.rules.shuffle import commitment
@@ -128,7 +127,12 @@ class Table:
 
     @cached_property
     def html(self) -> SafeString:
-        return render_to_string("table/table.html", {"table": self})
+        """For a socket, which has no request: the page's script adds the token to any form that it posts."""
+        return self.render(csrf_input="")
+
+    def render(self, csrf_input: str) -> SafeString:
+        shortcuts = {"id": self.game_id, "series": self.series, "state": self.state, "view": self.view}
+        return table_html.render(table=self, csrf_input=csrf_input, **shortcuts)
 
 
 def table_of(series: Series, seat: Seat, state: State) -> Table:

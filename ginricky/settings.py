@@ -126,10 +126,11 @@ ROOT_URLCONF = "ginricky.urls"
 ASGI_APPLICATION = "ginricky.asgi.application"
 CSRF_FAILURE_VIEW = "ginricky.views.csrf_failure"
 FORM_RENDERER = "accounts.rendering.FormRenderer"
+TEMPLATE_FOLDER = _ASSETS / "templates"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [TEMPLATE_FOLDER],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [

@@ -1,36 +1,22 @@
-from functools import lru_cache
-
 from django import template
-from django.urls import reverse
-from django.utils.html import escape
+from django.template import RequestContext
+from django.template.backends.utils import csrf_input
 from django.utils.safestring import SafeString
 
 from games import drawing
 from games.rules import VARIANTS
-from games.rules.cards import label, parse_cards, rank_label, spoken
+from games.rules.cards import parse_cards
 from games.rules.variant import Meld, Reading
+from games.tables import Table
 
 register = template.Library()
-for tag in (
-    drawing.back,
-    drawing.face,
-    drawing.open_hand,
-    drawing.own_hand,
-    drawing.opponent_hand,
-    drawing.middle,
-    drawing.sort_buttons,
-    drawing.tracker,
-):
+for tag in (drawing.back, drawing.face, drawing.open_hand, drawing.middle):
     register.simple_tag(tag)
-for function in (label, spoken, rank_label, drawing.spoken_list):
-    register.filter(function.__name__, function)
 
 
-@register.simple_tag
-@lru_cache(maxsize=16_384)
-def link(name: str, *arguments: object) -> SafeString:
-    """`{% url %}`, remembered: two tables are drawn for every move, with the same links each time."""
-    return escape(reverse(name, args=arguments))
+@register.simple_tag(takes_context=True)
+def draw_table(context: RequestContext, table: Table) -> SafeString:
+    return table.render(csrf_input(context.request))
 
 
 @register.filter

@@ -106,6 +106,7 @@ def test_a_ruling_shows_its_effect_first_and_both_players_see_it(game, ann, bob,
     game.series.refresh_from_db()
     assert (game.series.status, game.series.winner) == ("ended", ann)
     for player in (ann, bob):
+        assert "This result was later corrected" in client_of(player).get(game.get_absolute_url()).text
         assert "Rey ruled on your dispute" in client_of(player).get("/inbox/").text
         assert "The hands were swapped." in client_of(player).get(raised.get_absolute_url()).text
 

@@ -221,7 +221,7 @@ def test_a_name_is_only_ever_text(client_of, ann, bob, game):
     User.objects.filter(pk=bob.pk).update(username='<i>"x')
     for path in ("/", f"/series/{game.series_id}/"):
         page = client_of(ann).get(path).text
-        assert "&lt;i&gt;&quot;x" in page
+        assert re.search("&lt;i&gt;&(quot|#34);x", page)
         assert '<i>"x' not in page
 
 
