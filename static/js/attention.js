@@ -17,6 +17,8 @@ let lastVisited = null;
 on("status", (status) => {
   const wasWaiting = waiting;
   waiting = words(status.waiting);
+  // A table can overtake a status that was read before its move.
+  all(".table").forEach(noteTurn);
   online = words(status.online);
   if (news !== null && [...waiting].some((game) => !wasWaiting.has(game))) notify("turn", "It is your turn.");
   if (Number(status.unread) > Number(unread.textContent)) {
@@ -37,10 +39,13 @@ on("shown", ({ fresh, old }) => {
   if (isYourTurn(fresh) && !waiting.has(game)) notify("turn", say);
   if (state === "over" && old?.dataset.state === "opponent") notify("result", say);
   if (old?.dataset.state === "opponent" && state === "draw") online.add(fresh.querySelector(".presence")?.dataset.player);
-  if (isYourTurn(fresh)) waiting.add(game);
-  else waiting.delete(game);
+  noteTurn(fresh);
   show();
 });
+
+function noteTurn(table) {
+  waiting[isYourTurn(table) ? "add" : "delete"](table.dataset.game);
+}
 
 function show() {
   const count = waiting.size;

@@ -25,7 +25,7 @@ document.addEventListener("keydown", (event) => {
   // Focus moves to the drawn card, so a held key would go on to discard it.
   if (event.repeat && key === "enter") return event.preventDefault();
   if (key === "?" && letterKeys.get()) return document.getElementById("keys-panel").togglePopover();
-  if (event.target.closest(".sheet")) return;
+  if (event.target.closest(".sheet:popover-open")) return;
   if (key in STEPS) return step(event, STEPS[key]);
   if (event.repeat || !letterKeys.get()) return;
   if (key === "n") goToNext();
