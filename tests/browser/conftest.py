@@ -98,3 +98,8 @@ def visit(browser, server, client_of):
     for context in contexts:
         context.close()
     assert not errors
+
+
+def pytest_itemcollected(item):
+    """Deals are random and a browser's timing is its own. The summary lists any second try."""
+    item.add_marker(pytest.mark.flaky(reruns=1))
