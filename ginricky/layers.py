@@ -1,7 +1,9 @@
 import asyncio
 import time
+from contextlib import suppress
 from uuid import uuid4
 
+from channels.exceptions import ChannelFull
 from channels.layers import InMemoryChannelLayer
 from channels_redis.pubsub import RedisPubSubChannelLayer
 
@@ -17,6 +19,12 @@ class LocalChannelLayer(InMemoryChannelLayer):
         if (now := time.monotonic()) >= self._next_sweep:
             self._next_sweep = now + SWEEP_SECONDS
             super()._clean_expired()
+
+    async def group_send(self, group: str, message: dict) -> None:
+        # The stock one starts a task for each channel, though sending never waits.
+        for channel in self.groups.get(group, ()):
+            with suppress(ChannelFull):
+                await self.send(channel, message)
 
 
 class SharedChannelLayer(RedisPubSubChannelLayer):
