@@ -4,7 +4,6 @@ import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db import connection
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 from django.utils.html import format_html
@@ -12,6 +11,7 @@ from django.utils.safestring import SafeString
 
 from accounts import live
 from games.models import Seat
+from games.plain_sql import rows
 from games.selectors import as_tables, seats_of
 
 # Plain SQL, because every open page asks every few seconds.
@@ -56,11 +56,8 @@ class Status:
 
 def status_of(player_id: int) -> Status:
     news = live.news_stamp(player_id)  # first, so that news during the reads below is not missed
-    with connection.cursor() as cursor:
-        cursor.execute(_OPEN_GAMES, [player_id])
-        games = [OpenGame(*row) for row in cursor.fetchall()]
-        cursor.execute(_UNREAD, [player_id])
-        (unread,) = cursor.fetchone()
+    games = [OpenGame(*row) for row in rows(_OPEN_GAMES, player_id)]
+    [(unread,)] = rows(_UNREAD, player_id)
     return Status(games, unread, live.online_among({game.opponent_id for game in games}), news)
 
 

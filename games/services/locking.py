@@ -8,7 +8,7 @@ from django.http import Http404
 from accounts.models import User
 from games import rules
 from games.models import Game, Seat
-from games.services.plain_sql import Reader, rows
+from games.plain_sql import Reader, rows
 from ledger.models import Series
 
 _series, _seat, _player, _game = Reader(Series), Reader(Seat), Reader(User), Reader(Game)

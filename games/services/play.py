@@ -14,12 +14,12 @@ from accounts.models import User
 from accounts.refusals import Conflict, Refused, throttle
 from games import rules
 from games.models import Game, LoggedMove, Seat
+from games.plain_sql import Writer
 from games.rules import snapshot
 from games.rules.engine import Ending, Phase
 from games.rules.moves import Action
 from games.rules.shuffle import SECRET_BYTES
 from games.services.locking import LockedGame, lock_game
-from games.services.plain_sql import Writer
 from games.tables import Table, table_of
 from ledger import scores
 from ledger import series as ledger

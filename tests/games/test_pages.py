@@ -23,11 +23,8 @@ from tests.support import (
     set_up_a_win,
     start_series,
     swap_unseen,
+    words,
 )
-
-
-def words(response):
-    return " ".join(re.sub(r"<[^>]+>", "", response.text).split())
 
 
 def tables_on(response):
