@@ -98,10 +98,10 @@ class Player:
         self.http = httpx.Client(base_url=url, cookies=cookies, trust_env=False, timeout=WAIT, **http)
         stack.enter_context(self.http)
 
-    def api(self, path, **body):
+    def api(self, path, method="GET", **body):
         headers = {"Authorization": f"Bearer {self.token}"}
         return self.http.request(
-            "POST" if body else "GET", f"/api/v1/{path}", json=body or None, headers=headers
+            "POST" if body else method, f"/api/v1/{path}", json=body or None, headers=headers
         )
 
     def post(self, path, headers=None, **fields):
