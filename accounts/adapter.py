@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from accounts import invitations
 from accounts.models import User
 from accounts.names import name_key, tidy_name
-from accounts.refusals import Conflict
+from ginricky.lib.refusals import Conflict
 
 logger = logging.getLogger(__name__)
 

@@ -12,10 +12,11 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from accounts.inbox import notify
 from accounts.models import Invitation, Notice, User
 from accounts.names import name_key
-from accounts.web import PlayerRequest, absolute_url
+from accounts.notifications.inbox import notify
+from accounts.web import PlayerRequest
+from ginricky.lib.web import absolute_url
 
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 

@@ -1,6 +1,5 @@
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_out
-from django.urls import register_converter
 
 
 class AccountsConfig(AppConfig):
@@ -9,7 +8,5 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.logins import close_sockets_on_logout
-        from accounts.web import IdConverter
 
         user_logged_out.connect(close_sockets_on_logout)
-        register_converter(IdConverter, "id")

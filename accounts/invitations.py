@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.models import Invitation, User
-from accounts.refusals import Conflict
+from ginricky.lib.refusals import Conflict
 
 
 def hold(request: HttpRequest, invitation: Invitation) -> None:

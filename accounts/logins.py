@@ -10,8 +10,8 @@ from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts import live
 from accounts.models import User
+from ginricky.lib import live
 
 # Plain SQL, because it runs before every move.
 _STILL_VALID = """

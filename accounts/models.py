@@ -7,8 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Q
 
-from accounts import limits, live
 from accounts.names import name_key, tidy_name, validate_name
+from ginricky.lib import limits, live
 
 
 class UserManager(auth.UserManager["User"]):

@@ -10,9 +10,10 @@ from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
-from accounts import limits
 from accounts.models import ApiToken, User
-from accounts.refusals import OUTAGES, Conflict, Refused
+from ginricky.lib import limits
+from ginricky.lib.outages import OUTAGES
+from ginricky.lib.refusals import Conflict, Refused
 
 PREFIX = "gr_"  # lets secret scanners spot one, and keeps a token from starting with a dash
 LAST_USED_GRAIN = timedelta(hours=1)

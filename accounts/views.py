@@ -1,20 +1,17 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts import invitations, mail, tokens
+from accounts import invitations, tokens
 from accounts.forms import PreferencesForm
-from accounts.inbox import mark_read
 from accounts.models import Invitation
-from accounts.web import PlayerRequest, absolute_url, shows_a_form
-
-NOTICES_PER_PAGE = 30
+from accounts.notifications import mail
+from accounts.web import PlayerRequest
+from ginricky.lib.web import absolute_url, shows_a_form
 
 
 @login_required
@@ -51,22 +48,3 @@ def revoke_token(request: PlayerRequest, token_id: int) -> HttpResponse:
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitations.hold(request, get_object_or_404(Invitation, token=token))
     return redirect("account_signup")
-
-
-@csrf_exempt  # mail programs post here themselves; the signed key is the proof
-@shows_a_form
-def unsubscribe(request: HttpRequest, key: str) -> HttpResponse:
-    player = mail.player_behind(key)
-    if request.method == "POST":
-        player.wants_email = False
-        player.save(update_fields=["wants_email"])
-    return render(request, "accounts/unsubscribe.html", {"player": player})
-
-
-@login_required
-@require_safe
-def inbox(request: PlayerRequest) -> HttpResponse:
-    page = Paginator(request.user.notices.order_by("-pk"), NOTICES_PER_PAGE).get_page(request.GET.get("page"))
-    notices = list(page)  # read before marking, so that new ones stand out this once
-    mark_read(request.user, pk__in=[notice.pk for notice in notices])
-    return render(request, "accounts/inbox.html", {"page": page, "notices": notices})

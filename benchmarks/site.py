@@ -26,7 +26,7 @@ from django.contrib.sessions.backends.db import SessionStore  # noqa: E402
 from django.db import connection, transaction  # noqa: E402
 
 from accounts.models import User  # noqa: E402
-from ginricky.startup import open_database  # noqa: E402
+from ginricky.hosting.startup import open_database  # noqa: E402
 from ledger.terms import DEFAULT_TURN_SECONDS  # noqa: E402
 from tests.support import start_series  # noqa: E402
 

@@ -1,9 +1,15 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
 
 class GamesConfig(AppConfig):
     name = "games"
+
+    def import_models(self) -> None:
+        super().import_models()
+        import_module("games.disputes.models")  # Django looks only in games.models
 
     def ready(self) -> None:
         from games.disputes.access import create_reviewers_group

@@ -8,13 +8,13 @@ from django.db.models import BigIntegerField, F, QuerySet, Sum
 from django.db.models.functions import Cast
 
 from accounts.models import User
-from games.consistent import one_snapshot
 from games.models import Game, LoggedMove, Seat
 from games.rules import VARIANTS, IllegalMove, Move, State, UnreadableMove, deal, play, snapshot
+from ginricky.lib.batches import in_batches
+from ginricky.lib.one_instant import at_one_instant
 from ledger.balances import balances_of
-from ledger.batches import in_batches
+from ledger.course import starter_of
 from ledger.models import Entry, Payment, Score, Series
-from ledger.series import starter_of
 
 BATCH = 100
 
@@ -35,7 +35,7 @@ class Booking(NamedTuple):
 
 def problems(progress: Callable[[int], object] = lambda done: None) -> Iterator[str]:
     """One line for each disagreement. `progress` is told each time that more of `size()` is done."""
-    with one_snapshot():
+    with at_one_instant():
         for rows, check in _parts():
             for batch in in_batches(rows, BATCH):
                 yield from check(batch)

@@ -4,9 +4,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from games.disputes import models as _disputes  # noqa: F401 - Django finds models only through here
 from games.rules import VARIANTS, State, snapshot
-from ledger.append_only import AppendOnly
+from ginricky.lib.append_only import AppendOnly
 from ledger.models import Score, Series
 
 
@@ -59,7 +58,7 @@ class Seat(models.Model):
     player = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     opponent = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     stage = models.PositiveSmallIntegerField(choices=Stage, default=Stage.PLAYING)
-    hand_order = models.CharField(max_length=100, blank=True)  # see games.hand_order
+    hand_order = models.CharField(max_length=100, blank=True)  # see games.table.hand_order
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "index"], name="seat_is_taken_once")]

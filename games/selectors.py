@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from games.models import Seat
-from games.tables import Table, table_of
+from games.table.tables import Table, table_of
 from ledger.models import Series
 
 RESULTS_ON_HOME = 10
@@ -43,7 +43,7 @@ def series_for(player: User, series_id: int) -> Series:
     return get_object_or_404(Series.objects.of(player).with_players(), pk=series_id)
 
 
-def proposals_for(player: User) -> list[Series]:
+def offers_for(player: User) -> list[Series]:
     """Open challenges and offers to stop, from either side."""
     # Spelled out side by side, so that each part can use its (player, status) index.
     waiting = Q()

@@ -1,16 +1,16 @@
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from games.views import account, lobby, series, table
+from games.views import account, challenges, home, series, table
 
 urlpatterns = [
-    path("", lobby.home, name="home"),
-    path("rules/", lobby.rules, name="rules"),
-    path("rules/<slug:variant>/", lobby.rules, name="rules"),
+    path("", home.home, name="home"),
+    path("rules/", home.rules, name="rules"),
+    path("rules/<slug:variant>/", home.rules, name="rules"),
     path("fairness/", TemplateView.as_view(template_name="rules/fairness.html"), name="fairness"),
-    path("challenge/", lobby.challenge, name="challenge"),
-    path("computer/", lobby.play_computer, name="play_computer"),
-    path("invite/<slug:token>/", lobby.invitation, name="invitation"),
+    path("challenge/", challenges.challenge, name="challenge"),
+    path("computer/", challenges.play_computer, name="play_computer"),
+    path("invite/<slug:token>/", challenges.invitation, name="invitation"),
     path("series/<id:series_id>/", series.detail, name="series"),
     *(
         path(f"series/<id:series_id>/{action}/", series.act, {"action": action}, name=f"series_{action}")

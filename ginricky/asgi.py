@@ -12,9 +12,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "ginricky.settings")
 with one_line_errors():
     django_application = get_asgi_application()
 
-from games.consumers import PlayerConsumer
-from ginricky import background
-from ginricky.assets import with_static_files
+from games.live.consumer import PlayerConsumer
+from ginricky.hosting import background
+from ginricky.hosting.static_files import with_static_files
 
 # More threads than this only fight over the GIL and SQLite's write lock.
 REQUESTS_IN_FLIGHT = 4
@@ -52,6 +52,6 @@ async def application(scope: dict, receive: Any, send: Any) -> None:
 
 if daphne_command := sys.modules.get("daphne.cli"):
     # `daphne ginricky.asgi:application` then migrates and keeps the limits, as `ginricky serve` does.
-    from ginricky.server import SiteServer
+    from ginricky.hosting.server import SiteServer
 
     daphne_command.CommandLineInterface.server_class = SiteServer

@@ -6,13 +6,22 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from pathlib import Path
-from pkgutil import iter_modules
 from types import ModuleType
 from typing import NoReturn
 
-# Each module in this folder is a command, with add_arguments(parser) and run(options).
-COMMANDS = [module.name for module in iter_modules([str(Path(__file__).with_name("commands"))])]
+# A command is the module of its name in an app's commands/, with add_arguments(parser) and run(options).
+_APPS = {
+    "arena": "games",
+    "audit": "games",
+    "backup": "ginricky",
+    "demo": "games",
+    "restore": "ginricky",
+    "score": "games",
+    "serve": "ginricky",
+    "token": "accounts",
+    "verify": "games",
+}
+COMMANDS = list(_APPS)
 
 
 class Parser(argparse.ArgumentParser):
@@ -55,7 +64,7 @@ def one_line_errors() -> Iterator[None]:
 
 
 def _command(name: str) -> ModuleType:
-    return import_module(f"ginricky.commands.{name}")
+    return import_module(f"{_APPS[name]}.commands.{name}")
 
 
 def _overview() -> str:
@@ -75,7 +84,7 @@ def _manage(name: str, arguments: list[str]) -> None:
     import django
     from django.core.management import execute_from_command_line, get_commands
 
-    from ginricky.startup import open_database
+    from ginricky.hosting.startup import open_database
 
     django.setup()
     if name not in (*get_commands(), "help", "version", "--version"):

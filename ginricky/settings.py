@@ -4,8 +4,8 @@ from pathlib import Path
 
 from csp.constants import NONE, SELF
 
-from accounts import limits
-from ginricky import environment as env
+from ginricky.hosting import environment as env
+from ginricky.lib import limits
 
 # A wheel holds templates/ and static/ inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -71,7 +71,7 @@ if REDIS_URL:
     # Pub/sub survives a Redis restart, but ignores database numbers: the prefix keeps sites apart.
     CHANNEL_LAYERS = {
         "default": {
-            "BACKEND": "ginricky.layers.SharedChannelLayer",
+            "BACKEND": "ginricky.hosting.channel_layers.SharedChannelLayer",
             "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 1}], "prefix": SITE_MARK},
         }
     }
@@ -82,7 +82,7 @@ else:
             "OPTIONS": {"MAX_ENTRIES": 100_000},
         }
     }
-    CHANNEL_LAYERS = {"default": {"BACKEND": "ginricky.layers.LocalChannelLayer"}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "ginricky.hosting.channel_layers.LocalChannelLayer"}}
 
 # The application
 
@@ -108,7 +108,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "ginricky.middleware.PageMiddleware",
+    "ginricky.lib.middleware.PageMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -119,13 +119,13 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "accounts.middleware.TimeZoneMiddleware",
-    "accounts.middleware.RefusalMiddleware",
+    "ginricky.lib.middleware.RefusalMiddleware",
     "accounts.middleware.StaffMiddleware",
 ]
 ROOT_URLCONF = "ginricky.urls"
 ASGI_APPLICATION = "ginricky.asgi.application"
 CSRF_FAILURE_VIEW = "ginricky.views.csrf_failure"
-FORM_RENDERER = "accounts.rendering.FormRenderer"
+FORM_RENDERER = "ginricky.lib.forms.FormRenderer"
 TEMPLATE_FOLDER = _ASSETS / "templates"
 TEMPLATES = [
     {
@@ -137,7 +137,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "games.status.context",
+                "games.live.status.context",
             ]
         },
     }
@@ -147,7 +147,7 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [_ASSETS / "static"]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
-    "staticfiles": {"BACKEND": "ginricky.assets.VersionedStorage"},
+    "staticfiles": {"BACKEND": "ginricky.hosting.static_files.VersionedStorage"},
 }
 LANGUAGE_CODE = "en"
 USE_I18N = False
@@ -188,16 +188,21 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "log": {"()": "ginricky.logs.Discreet", "with_values": env.flag("GINRICKY_LOG_VALUES")},
-        "mail": {"()": "ginricky.logs.Discreet"},
+        "log": {"()": "ginricky.hosting.logs.Discreet", "with_values": env.flag("GINRICKY_LOG_VALUES")},
+        "mail": {"()": "ginricky.hosting.logs.Discreet"},
     },
     "filters": {
-        "log": {"()": "ginricky.logs.Repeats", "seconds": limits.LOG_REPEAT_SECONDS},
-        "mail": {"()": "ginricky.logs.Repeats", "seconds": limits.ERROR_MAIL_REPEAT_SECONDS},
+        "log": {"()": "ginricky.hosting.logs.Repeats", "seconds": limits.LOG_REPEAT_SECONDS},
+        "mail": {"()": "ginricky.hosting.logs.Repeats", "seconds": limits.ERROR_MAIL_REPEAT_SECONDS},
     },
     "handlers": {
         "log": {"class": "logging.StreamHandler", "formatter": "log", "filters": ["log"]},
-        "mail": {"()": "ginricky.logs.ErrorMail", "formatter": "mail", "filters": ["mail"], "level": "ERROR"},
+        "mail": {
+            "()": "ginricky.hosting.logs.ErrorMail",
+            "formatter": "mail",
+            "filters": ["mail"],
+            "level": "ERROR",
+        },
     },
     "root": {"handlers": ["log", "mail"] if ADMINS else ["log"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "psycopg": {"level": "ERROR"}},

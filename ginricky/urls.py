@@ -2,7 +2,8 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
-from ginricky import installable, views
+from ginricky import views
+from ginricky.hosting import home_screen
 
 admin.site.site_header = admin.site.site_title = "Gin Ricky admin"
 # Staff log in like everyone else, with its rate limits and second factor.
@@ -15,9 +16,9 @@ urlpatterns = [
     path("api/v1/", include("games.api.urls")),
     path("admin/", admin.site.urls),
     path("healthz", views.health, name="health"),
-    path("manifest.webmanifest", installable.manifest, name="manifest"),
-    path("service-worker.js", installable.service_worker, name="service_worker"),
-    path("offline/", installable.offline, name="offline"),
+    path("manifest.webmanifest", home_screen.manifest, name="manifest"),
+    path("service-worker.js", home_screen.service_worker, name="service_worker"),
+    path("offline/", home_screen.offline, name="offline"),
 ]
 
 handler400 = views.bad_request

@@ -8,8 +8,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from accounts.refusals import OUTAGES, TRY_AGAIN
-from ginricky.logs import outage_behind
+from ginricky.lib.outages import OUTAGES, TRY_AGAIN, outage_behind
 
 
 @require_safe
@@ -33,7 +32,7 @@ def error_for(path: str, *, is_htmx: bool, status: int, title: str, text: str) -
     if path.startswith("/api/"):
         return JsonResponse({"detail": text}, status=status)
     if is_htmx:
-        return HttpResponse(render_to_string("live/notice.html", {"text": text}), status=status)
+        return HttpResponse(render_to_string("live/refusal.html", {"text": text}), status=status)
     return bare_error(status, title, text)
 
 

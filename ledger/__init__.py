@@ -1,0 +1,1 @@
+import ginricky.released  # noqa: F401 - keeps the import paths of earlier releases working

@@ -7,8 +7,8 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from accounts.names import name_key
+from ginricky.lib.money import format_money
 from ledger.models import Entry, Payment, Series
-from ledger.money import format_money
 
 
 class ReadOnlyAdmin(admin.ModelAdmin):

@@ -9,9 +9,9 @@ from babel.core import get_global
 from babel.numbers import get_currency_name, get_currency_symbol, get_territory_currencies, is_currency
 from django.conf import settings
 
-from accounts import limits
-from accounts.refusals import Refused
-from ledger.money import format_money
+from ginricky.lib import limits
+from ginricky.lib.money import format_money
+from ginricky.lib.refusals import Refused
 
 _HOW = "Type it in digits, like 12.50."
 _MARKS = str.maketrans("٫٬。、’‘ʼ`−–—‐‒", ".'.,''''-----")

@@ -6,6 +6,6 @@ class LedgerConfig(AppConfig):
     name = "ledger"
 
     def ready(self) -> None:
-        from ledger.append_only import install_guards
+        from ginricky.lib.append_only import install_guards
 
         post_migrate.connect(install_guards)

@@ -4,8 +4,8 @@ from uuid import uuid4
 
 from django import forms
 
-from accounts import limits
-from accounts.refusals import Refused
+from ginricky.lib import limits
+from ginricky.lib.refusals import Refused
 from ledger.amounts import parse_amount
 from ledger.payments import tidy_note
 

@@ -5,9 +5,9 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts import limits
 from accounts.models import User
-from ledger.append_only import AppendOnly
+from ginricky.lib import limits
+from ginricky.lib.append_only import AppendOnly
 from ledger.terms import Terms
 
 
@@ -57,6 +57,7 @@ class Series(models.Model):
     challenger_starts = models.BooleanField(default=True)
     dealt = models.PositiveIntegerField(default=0)
     finished = models.PositiveIntegerField(default=0)
+    # The points that each has lost.
     challenger_total = models.PositiveIntegerField(default=0)
     opponent_total = models.PositiveIntegerField(default=0)
     stop_offered_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
@@ -108,10 +109,33 @@ class Series(models.Model):
         return self.dealt - self.finished
 
     def other(self, player: User) -> User:
-        return self.players[player.pk == self.challenger_id]
+        challenger, opponent = self.players
+        return opponent if player.pk == challenger.pk else challenger
 
-    def total_of(self, player: User) -> int:
+    def points_lost_by(self, player: User) -> int:
+        """Returns the player's total, where lower is better. A lost deal is one point."""
         return self.challenger_total if player.pk == self.challenger_id else self.opponent_total
+
+    total_of = points_lost_by  # its released name
+
+    def points_won_by(self, player: User) -> int:
+        """Returns the other player's total: in a series of deals, the deals that this one won."""
+        return self.opponent_total if player.pk == self.challenger_id else self.challenger_total
+
+    def figure_of(self, player: User) -> int:
+        """Returns what a scoreboard shows for the player: deals won, or else points lost."""
+        return self.points_won_by(player) if self.deals else self.points_lost_by(player)
+
+    def cents_won_by(self, player: User) -> int:
+        """Returns the player's takings so far, negative if they are down."""
+        return (self.points_won_by(player) - self.points_lost_by(player)) * self.cents_per_point
+
+    def add_loss(self, loser_id: int | None, points: int) -> None:
+        """Count points against their loser, without saving. Negative points take a loss back."""
+        if loser_id == self.challenger_id:
+            self.challenger_total += points
+        else:
+            self.opponent_total += points
 
 
 class Score(AppendOnly):

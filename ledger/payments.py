@@ -8,15 +8,15 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from accounts import limits, live
-from accounts.inbox import mark_read, notify
 from accounts.models import Notice, User
-from accounts.refusals import Conflict, Refused, throttle
+from accounts.notifications.inbox import mark_read, notify
+from ginricky.lib import limits, live
+from ginricky.lib.money import format_money
+from ginricky.lib.refusals import Conflict, Refused, throttle
 from ledger import scores
 from ledger.amounts import check_amount
 from ledger.balances import balance_between, have_played
 from ledger.models import Entry, Payment
-from ledger.money import format_money
 
 Status = Payment.Status
 _KEY_REUSED = "This form has already recorded a different payment. Send it again to record this one too."

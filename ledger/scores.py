@@ -1,7 +1,7 @@
-"""Booking results. Callers hold the series' lock, and call `series.advance` afterwards."""
+"""Booking results. Callers hold the series' lock, and call `course.advance` afterwards."""
 
 from accounts.models import User
-from accounts.refusals import Conflict
+from ginricky.lib.refusals import Conflict
 from ledger.models import Entry, Score, Series
 
 
@@ -14,7 +14,7 @@ def correct(series: Series, old: Score, *, loser: User | None, points: int, by: 
     """Replace a score with a new one that names it. With no loser, the game is void."""
     if Score.objects.filter(corrects=old).exists():
         raise Conflict("That score has been corrected in the meantime.")
-    _count(series, old.loser_id, -old.points)
+    series.add_loss(old.loser_id, -old.points)
     new = Score(number=old.number, loser=loser, points=points, corrects=old, made_by=by, reason=reason)
     return _add(series, new)
 
@@ -37,7 +37,7 @@ def _add(series: Series, score: Score) -> Score:
     score.series = series
     score.winner = score.loser and series.other(score.loser)
     score.save()
-    _count(series, score.loser_id, score.points)
+    series.add_loss(score.loser_id, score.points)
     if score.corrects and score.made_by:
         for entry in score.corrects.entries.filter(corrects=None):
             reverse(entry, by=score.made_by, reason=score.reason, score=score)
@@ -52,10 +52,3 @@ def _add(series: Series, score: Score) -> Score:
             reason=score.reason,
         )
     return score
-
-
-def _count(series: Series, loser_id: int | None, points: int) -> None:
-    if loser_id == series.challenger_id:
-        series.challenger_total += points
-    else:
-        series.opponent_total += points

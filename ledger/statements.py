@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.utils import dateformat, timezone
 
 from accounts.models import User
-from ledger import charts, exports
-from ledger.batches import each_of
+from ginricky.lib import charts, exports
+from ginricky.lib.batches import each_of
+from ginricky.lib.money import format_money
 from ledger.models import Entry
-from ledger.money import format_money
 
 PAGE_LINES = 50
 
@@ -103,9 +103,9 @@ def _entries_between(player: User, other: User) -> QuerySet[Entry]:
     return Entry.objects.filter(Q(debtor=player, creditor=other) | Q(debtor=other, creditor=player))
 
 
-def table(player: User, other: User) -> exports.Table:
+def table(player: User, other: User) -> exports.Export:
     """Every line, oldest first, for a download."""
-    return exports.Table(_COLUMNS, _all_lines(player, other))
+    return exports.Export(_COLUMNS, _all_lines(player, other))
 
 
 def _all_lines(player: User, other: User) -> Iterator[Line]:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from accounts.refusals import Refused
-from ledger.money import format_stake
+from ginricky.lib.money import format_stake
+from ginricky.lib.refusals import Refused
 
 
 class Range(NamedTuple):

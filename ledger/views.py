@@ -7,16 +7,17 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts import limits
-from accounts.inbox import mark_read
 from accounts.models import Notice, User
-from accounts.refusals import Conflict, Refused, throttle
-from accounts.web import PlayerRequest, redirect_back, shows_a_form
-from ledger import exports, payments, statements
+from accounts.notifications.inbox import mark_read
+from accounts.web import PlayerRequest
+from ginricky.lib import exports, limits
+from ginricky.lib.money import format_money
+from ginricky.lib.refusals import Conflict, Refused, throttle
+from ginricky.lib.web import redirect_back, shows_a_form
+from ledger import payments, statements
 from ledger.balances import balance_between, balances_of, past_opponent
 from ledger.forms import PaymentForm, SettleForm
 from ledger.models import Payment
-from ledger.money import format_money
 
 UNBOOKED_SHOWN = 10
 

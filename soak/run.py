@@ -96,7 +96,7 @@ async def _let_them_play(journal: Journal) -> None:
 
 async def _come_to_rest(journal: Journal) -> None:
     """The computer may still owe a move, and its push may be on the way."""
-    from accounts.workers import in_worker
+    from ginricky.lib.workers import in_worker
     from soak import check
 
     for _ in range(60):

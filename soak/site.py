@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 
 import pytest
 
-from ginricky.startup import open_database
+from ginricky.hosting.startup import open_database
 from tests.servers import PROJECT, Server
 from tests.stores import Postgres, Redis
 

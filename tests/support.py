@@ -16,7 +16,6 @@ from django.contrib.auth.models import Group
 from django.db import connection
 
 from accounts.models import User
-from accounts.refusals import Refused
 from games.bots import bots_for
 from games.disputes import remedies
 from games.disputes import services as disputes
@@ -27,6 +26,7 @@ from games.rules import snapshot, view_of
 from games.rules.cards import parse_cards, without
 from games.services import challenges
 from games.services.play import submit_move
+from ginricky.lib.refusals import Refused
 from ledger import payments
 from tests.servers import PROJECT, shared_database_url
 

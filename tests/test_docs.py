@@ -1,6 +1,6 @@
 import re
 
-from accounts import limits
+from ginricky.lib import limits
 from tests.servers import PROJECT
 
 

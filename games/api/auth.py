@@ -1,9 +1,10 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from accounts import limits, tokens
+from accounts import tokens
 from accounts.models import User
-from accounts.refusals import throttle
+from ginricky.lib import limits
+from ginricky.lib.refusals import throttle
 
 
 class ApiRequest(HttpRequest):

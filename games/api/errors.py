@@ -8,8 +8,9 @@ from django.http import Http404, HttpRequest, JsonResponse
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, Field
 
-from accounts import limits
-from accounts.refusals import OUTAGES, TRY_AGAIN, Refused, TooFast
+from ginricky.lib import limits
+from ginricky.lib.outages import OUTAGES, TRY_AGAIN
+from ginricky.lib.refusals import Refused, TooFast
 
 logger = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from accounts import limits
 from games.bots import LEVELS
 from games.rules import VARIANTS
+from ginricky.lib import limits
 from ledger.models import Payment, Series
 from ledger.terms import DEFAULT_TURN_SECONDS, RANGES, TURN_TIMES
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from games.api.inputs import PaymentStatus, SeriesStatus
 from games.rules.engine import Ending, Phase
-from games.tables import Table
+from games.table.tables import Table
 from ledger.models import Payment, Series
 
 
@@ -54,7 +54,7 @@ class SeriesView(BaseModel):
             status=str(series.status),
             challenger=series.challenger.username,
             opponent=names.get(series.opponent_id),
-            totals={player.username: series.total_of(player) for player in players},
+            totals={player.username: series.points_lost_by(player) for player in players},
             winner=names.get(series.winner_id),
             games=[game_id for game_id, _ in games],
             open_games=[game_id for game_id, is_open in games if is_open],

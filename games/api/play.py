@@ -12,7 +12,7 @@ from games.api.errors import answers
 from games.api.inputs import LARGEST, NewMove, Window
 from games.api.outputs import GamePage, GameView, Record
 from games.models import Game, Seat
-from games.records import record_of
+from games.replay.records import record_of
 from games.services.play import submit_move
 
 router = Router(tags=["Games"])

@@ -11,10 +11,10 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
-from accounts import limits
-from accounts.web import absolute_url
 from games.api.app import schema
 from games.api.errors import MEANINGS
+from ginricky.lib import limits
+from ginricky.lib.web import absolute_url
 
 Node = dict[str, Any]
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from ninja import Query, Router, Status
 
 from accounts.models import User
-from accounts.refusals import Refused
 from games import selectors
 from games.api.auth import ApiRequest
 from games.api.errors import answers
@@ -12,6 +11,7 @@ from games.api.inputs import NewSeries, SeriesStatus, Window
 from games.api.outputs import SeriesPage, SeriesView
 from games.models import Game
 from games.services import challenges, stopping
+from ginricky.lib.refusals import Refused
 from ledger.models import Series
 from ledger.terms import DEFAULT_TURN_SECONDS
 

@@ -8,12 +8,12 @@ from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.refusals import Refused
 from games.disputes import remedies, services, wording
 from games.disputes.access import may_review
 from games.disputes.evidence import evidence_for
 from games.disputes.forms import ProposalForm
 from games.disputes.models import Dispute
+from ginricky.lib.refusals import Refused
 from ledger.admin import ReadOnlyAdmin
 
 

@@ -6,9 +6,9 @@ from django.db.models import Q
 
 from accounts.models import User
 from games.disputes.models import Dispute
-from games.records import fault_in, record_of
+from games.replay.records import fault_in, record_of
 from games.replay.steps import Replay, game_for
-from ledger.batches import each_of
+from ginricky.lib.batches import each_of
 from ledger.models import Entry, Series
 from ledger.statements import Statement
 

@@ -2,10 +2,10 @@ from typing import Any
 
 from django import forms
 
-from accounts import limits
 from games.disputes.models import Dispute, Remedy
 from games.disputes.remedies import ABOUT_A_GAME, Proposal
 from games.rules import VARIANTS
+from ginricky.lib import limits
 
 
 def words_field(label: str, who_reads: str) -> forms.CharField:

@@ -1,18 +1,14 @@
 """Disputes, what the players say in them, and how each was settled."""
 
-from typing import TYPE_CHECKING
-
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from ledger.append_only import AppendOnly
+from games.models import Game
+from ginricky.lib.append_only import AppendOnly
 from ledger.models import Payment, Series
-
-if TYPE_CHECKING:
-    from games.models import Game
 
 
 class Remedy(models.TextChoices):
@@ -31,7 +27,7 @@ class DisputeQuerySet(models.QuerySet["Dispute"]):
     def open(self) -> "DisputeQuerySet":
         return self.filter(closed_at=None)
 
-    def about(self, subject: "Game | Series | Payment") -> "DisputeQuerySet":
+    def about(self, subject: Game | Series | Payment) -> "DisputeQuerySet":
         if isinstance(subject, Payment):
             return self.filter(payment=subject)
         return (
@@ -57,7 +53,7 @@ class Dispute(models.Model):
     raised_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     against = models.ForeignKey(User, models.PROTECT, related_name="+")
     series = models.ForeignKey(Series, models.PROTECT, related_name="disputes", null=True)
-    game = models.ForeignKey("games.Game", models.PROTECT, related_name="disputes", null=True)
+    game = models.ForeignKey(Game, models.PROTECT, related_name="disputes", null=True)
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="disputes", null=True)
     reason = models.TextField()
     # What is asked for, and so exactly what conceding books.
@@ -104,7 +100,7 @@ class Dispute(models.Model):
         return reverse("dispute", args=[self.pk])
 
     @property
-    def subject(self) -> "Game | Series | Payment":
+    def subject(self) -> Game | Series | Payment:
         subject = self.game or self.series or self.payment
         assert subject
         return subject
@@ -121,7 +117,7 @@ class Dispute(models.Model):
         return user.pk in (self.raised_by_id, self.against_id)
 
     def other(self, player: User) -> User:
-        return self.players[player.pk == self.raised_by_id]
+        return self.against if player.pk == self.raised_by_id else self.raised_by
 
     def conversation(self) -> "models.QuerySet[Reply]":
         return self.replies.select_related("author").order_by("pk")
@@ -149,7 +145,7 @@ class Ruling(AppendOnly):
     dispute = models.OneToOneField(Dispute, models.PROTECT, related_name="ruling")
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     remedy = models.CharField(max_length=20, choices=Remedy)
-    game = models.ForeignKey("games.Game", models.PROTECT, related_name="+", null=True, db_index=False)
+    game = models.ForeignKey(Game, models.PROTECT, related_name="+", null=True, db_index=False)
     loser = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
     points = models.PositiveIntegerField(default=0)
     reason = models.TextField(blank=True)

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from accounts.models import User
-from accounts.refusals import Conflict, Refused
 from games.disputes.models import Dispute, Remedy
 from games.models import Game
 from games.rules import VARIANTS
 from games.services.play import deal_games
 from games.services.stopping import stop_now
-from ledger import payments, scores
-from ledger import series as ledger
+from ginricky.lib.refusals import Conflict, Refused
+from ledger import course, payments, scores
 from ledger.balances import balance_between
 from ledger.models import Payment, Score, Series
 
@@ -123,14 +122,12 @@ def _effect_on_series(series: Series, dispute: Dispute, proposal: Proposal, effe
         if (game.score.loser, game.score.points) == (loser, points):
             raise Refused(f"That is how game {game.number} stands already, so nothing would change.")
         effect = replace(effect, game=game, loser=loser, points=points, replaced=(game.score,))
-    changes = [(score.loser_id, -score.points) for score in effect.replaced]
-    for loser_id, points in [*changes, (effect.loser and effect.loser.pk, effect.points)]:
-        if loser_id == series.challenger_id:
-            after.challenger_total += points
-        else:
-            after.opponent_total += points
-    after.winner = ledger.winner_of(after)
-    gain = ledger.cents_won(after, dispute.raised_by) - ledger.cents_won(series, dispute.raised_by)
+    for score in effect.replaced:
+        after.add_loss(score.loser_id, -score.points)
+    if effect.loser:
+        after.add_loss(effect.loser.pk, effect.points)
+    after.winner = course.winner_of(after)
+    gain = after.cents_won_by(dispute.raised_by) - series.cents_won_by(dispute.raised_by)
     return replace(
         effect, balance_after=effect.balance_before + gain, series_before=series, series_after=after
     )
@@ -181,4 +178,4 @@ def carry_out(dispute: Dispute, effect: Effect, *, by: User, reason: str) -> Non
     if effect.remedy == Remedy.VOID_SERIES:
         stop_now(series, Series.Stop.VOIDED, by=dispute.raised_by)
     else:
-        deal_games(series, ledger.advance(series))
+        deal_games(series, course.advance(series))

@@ -5,16 +5,16 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from accounts import limits, live
-from accounts.inbox import notify
 from accounts.models import Notice, User
-from accounts.refusals import Conflict, Refused, throttle
+from accounts.notifications.inbox import notify
 from games.disputes import remedies, wording
 from games.disputes.access import may_review
 from games.disputes.models import Dispute, Remedy, Reply, Ruling
 from games.disputes.remedies import Proposal
 from games.models import Game
-from ledger import series as ledger
+from ginricky.lib import limits, live
+from ginricky.lib.refusals import Conflict, Refused, throttle
+from ledger import course
 from ledger.models import Payment, Series
 from ledger.payments import payment_for
 
@@ -140,7 +140,7 @@ def _lock_subject(dispute: Dispute) -> None:
     if dispute.payment_id:
         dispute.payment = Payment.objects.select_for_update(no_key=True).get(pk=dispute.payment_id)
         return
-    dispute.series = ledger.lock(pk=dispute.series_id)
+    dispute.series = course.lock(pk=dispute.series_id)
     if dispute.game_id:
         dispute.game = dispute.series.games.defer("secret", "snapshot").get(pk=dispute.game_id)
 

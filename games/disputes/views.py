@@ -10,13 +10,14 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.inbox import mark_read
-from accounts.refusals import Conflict, Refused
-from accounts.web import PlayerRequest, shows_a_form
+from accounts.notifications.inbox import mark_read
+from accounts.web import PlayerRequest
 from games.disputes import remedies, services
 from games.disputes.forms import ProposalForm, ReplyForm
 from games.disputes.models import Dispute
 from games.models import Game
+from ginricky.lib.refusals import Conflict, Refused
+from ginricky.lib.web import shows_a_form
 from ledger.models import Payment, Series
 
 PAGE_SIZE = 25

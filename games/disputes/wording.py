@@ -4,8 +4,8 @@ from accounts.models import User
 from games.disputes.models import Dispute, Remedy, Ruling
 from games.disputes.remedies import Effect
 from games.rules import VARIANTS
+from ginricky.lib.money import format_money
 from ledger.models import Score, Series
-from ledger.money import format_money
 
 
 def subject_of(dispute: Dispute) -> str:

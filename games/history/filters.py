@@ -7,10 +7,10 @@ from django import forms
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from accounts import limits
 from accounts.models import User
 from games.models import Seat
 from games.rules import VARIANTS
+from ginricky.lib import limits
 from ledger.models import Series
 
 

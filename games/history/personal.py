@@ -10,10 +10,10 @@ from games.disputes.models import Dispute
 from games.history import rows
 from games.history.filters import HistoryFilter
 from games.models import Game, Seat
-from games.records import record_of
+from games.replay.records import record_of
+from ginricky.lib.batches import each_of
 from ledger import statements
 from ledger.balances import balances_of
-from ledger.batches import each_of
 from ledger.models import Payment, Series
 
 _ACCOUNT = ("username", "email", "date_joined", "last_login", "time_zone", "four_colour", "wants_email")

@@ -7,10 +7,9 @@ from django.db.models import QuerySet
 from accounts.models import User
 from games.models import Seat
 from games.rules import VARIANTS
-from ledger import exports
-from ledger.batches import each_of
+from ginricky.lib import exports
+from ginricky.lib.batches import each_of
 from ledger.models import Score, Series
-from ledger.series import cents_won
 
 
 @dataclass(frozen=True)
@@ -50,11 +49,11 @@ class SeriesRow:
 
     @property
     def totals(self) -> tuple[int, int]:
-        return self.series.total_of(self.player), self.series.total_of(self.opponent)
+        return self.series.points_lost_by(self.player), self.series.points_lost_by(self.opponent)
 
     @property
     def cents(self) -> int:
-        return cents_won(self.series, self.player)
+        return self.series.cents_won_by(self.player)
 
 
 def with_results(seats: QuerySet[Seat]) -> QuerySet[Seat]:
@@ -62,7 +61,7 @@ def with_results(seats: QuerySet[Seat]) -> QuerySet[Seat]:
     return related.defer("game__secret", "game__snapshot")
 
 
-def games_table(seats: QuerySet[Seat]) -> exports.Table:
+def games_table(seats: QuerySet[Seat]) -> exports.Export:
     columns: exports.Columns = {
         "id": lambda row: row.seat.game_id,
         "time": lambda row: row.seat.game.ended_at,
@@ -75,10 +74,10 @@ def games_table(seats: QuerySet[Seat]) -> exports.Table:
         "amount_cents": lambda row: row.cents,
         "corrected": lambda row: bool(row.score.corrects_id),
     }
-    return exports.Table(columns, map(GameRow, each_of(with_results(seats))))
+    return exports.Export(columns, map(GameRow, each_of(with_results(seats))))
 
 
-def series_table(series: QuerySet[Series], player: User) -> exports.Table:
+def series_table(series: QuerySet[Series], player: User) -> exports.Export:
     columns: exports.Columns = {
         "id": lambda row: row.series.pk,
         "start_time": lambda row: row.series.started_at,
@@ -93,4 +92,4 @@ def series_table(series: QuerySet[Series], player: User) -> exports.Table:
         "amount_cents": lambda row: row.cents,
     }
     found = each_of(series.select_related("challenger", "opponent"))
-    return exports.Table(columns, (SeriesRow(each, player) for each in found))
+    return exports.Export(columns, (SeriesRow(each, player) for each in found))

@@ -7,15 +7,14 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts import limits
-from accounts.refusals import Refused, throttle
 from accounts.web import PlayerRequest
 from games.history import rows
 from games.history.filters import HistoryFilter
 from games.history.statistics import statistics_of
 from games.models import Seat
 from games.selectors import recent_opponents
-from ledger import exports
+from ginricky.lib import exports, limits
+from ginricky.lib.refusals import Refused, throttle
 from ledger.balances import past_opponent
 from ledger.statements import Statement
 

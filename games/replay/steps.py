@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from accounts.models import User
 from accounts.staff import acts_as_staff
 from games.models import Game
-from games.records import fault_in, record_of
+from games.replay.records import fault_in, record_of
 from games.rules import Move, SeatView, State, deal, play, view_of
 from games.rules.cards import Card, label
 from games.rules.moves import Action

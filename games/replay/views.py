@@ -5,12 +5,12 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from accounts import limits
-from accounts.refusals import throttle
 from accounts.web import PlayerRequest
-from games.records import record_of
+from games.replay.records import record_of
 from games.replay.review import remarks_on
 from games.replay.steps import Replay, game_for
+from ginricky.lib import limits
+from ginricky.lib.refusals import throttle
 
 
 @login_required

@@ -7,13 +7,13 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 from django.db.models import Sum
 
-from accounts import limits, live
-from accounts.inbox import mark_read, notify
 from accounts.models import Notice, User
-from accounts.refusals import Conflict, Refused, throttle
+from accounts.notifications.inbox import mark_read, notify
 from games.rules import VARIANTS
 from games.services.play import deal_games
-from ledger import series as ledger
+from ginricky.lib import limits, live
+from ginricky.lib.refusals import Conflict, Refused, throttle
+from ledger import course
 from ledger.models import Series
 from ledger.terms import RANGES, Terms
 
@@ -102,17 +102,17 @@ def _start(series: Series) -> None:
             raise Refused(
                 f"That would give {player} more than {limits.OPEN_GAMES} open games, which is the limit."
             )
-    deal_games(series, ledger.start(series))
+    deal_games(series, course.start(series))
 
 
 @transaction.atomic
 def accept(*, player: User, series_id: int) -> Series:
-    return _accept(ledger.lock_for(player, series_id), player)
+    return _accept(course.lock_for(player, series_id), player)
 
 
 @transaction.atomic
 def accept_link(*, player: User, token: str) -> Series:
-    series = ledger.lock(link_token=token)
+    series = course.lock(link_token=token)
     if series.opponent is None and player != series.challenger:
         series.opponent = player
     elif player not in (series.challenger, series.opponent):
@@ -136,7 +136,7 @@ def _accept(series: Series, player: User) -> Series:
 
 @transaction.atomic
 def decline(*, player: User, series_id: int) -> Series:
-    series = ledger.lock_for(player, series_id)
+    series = course.lock_for(player, series_id)
     _check_open(series)
     if player == series.challenger:
         raise Refused("This is your own challenge: withdraw it instead.")
@@ -148,7 +148,7 @@ def decline(*, player: User, series_id: int) -> Series:
 
 @transaction.atomic
 def withdraw(*, player: User, series_id: int) -> Series:
-    series = ledger.lock_for(player, series_id)
+    series = course.lock_for(player, series_id)
     _check_open(series)
     if player != series.challenger:
         raise Refused("Only its challenger can withdraw a challenge: decline it instead.")
@@ -175,7 +175,7 @@ def _drop(series: Series, status: Series.Status) -> Series:
 def rematch(*, player: User, series_id: int) -> Series:
     """Offer the same terms again. If the other player has offered them first, this accepts."""
     throttle(limits.CHALLENGES, player.pk)
-    ended = ledger.lock_for(player, series_id)
+    ended = course.lock_for(player, series_id)
     if not ended.ended_at:
         raise Refused("A rematch is for a series that has ended.")
     earlier = ended.rematches.filter(status__in=[Series.Status.INVITED, Series.Status.ACTIVE]).first()
@@ -183,7 +183,7 @@ def rematch(*, player: User, series_id: int) -> Series:
         return _invite(
             Series(challenger=player, opponent=ended.other(player), rematch_of=ended, **asdict(ended.terms))
         )
-    earlier = ledger.lock(pk=earlier.pk)
+    earlier = course.lock(pk=earlier.pk)
     if earlier.status == Series.Status.INVITED and earlier.opponent == player:
         return _accept(earlier, player)
     return earlier

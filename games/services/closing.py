@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.refusals import Conflict
 from games.services import challenges, stopping
+from ginricky.lib.refusals import Conflict
 from ledger.models import Series
 
 

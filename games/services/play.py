@@ -9,9 +9,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from accounts import limits, live
 from accounts.models import User
-from accounts.refusals import Conflict, Refused, throttle
 from games import rules
 from games.models import Game, LoggedMove, Seat
 from games.plain_sql import Writer
@@ -20,9 +18,10 @@ from games.rules.engine import Ending, Phase
 from games.rules.moves import Action
 from games.rules.shuffle import SECRET_BYTES
 from games.services.locking import LockedGame, lock_game
-from games.tables import Table, table_of
-from ledger import scores
-from ledger import series as ledger
+from games.table.tables import Table, table_of
+from ginricky.lib import limits, live
+from ginricky.lib.refusals import Conflict, Refused, throttle
+from ledger import course, scores
 from ledger.models import Series
 
 computer_has_work = Event()
@@ -62,7 +61,7 @@ def make_move(
             series.stop, series.stopped_by = Series.Stop.CLAIMED, seat.player
     apply_move(locked, seat, move)
     outcome = locked.state.outcome
-    numbers = ledger.advance(series, replace_drawn=outcome.ending is Ending.DRAWN) if outcome else range(0)
+    numbers = course.advance(series, replace_drawn=outcome.ending is Ending.DRAWN) if outcome else range(0)
     tables = push_tables(locked)
     deal_games(series, numbers)
     return tables[seat.index]
@@ -125,7 +124,7 @@ def deal_games(series: Series, numbers: range) -> None:
             secret=state.secret,
             snapshot=snapshot.dump(state),
         )
-        starter = ledger.starter_of(series, number)
+        starter = course.starter_of(series, number)
         seats = [
             Seat(game=game, index=index, player=player, opponent=series.other(player))
             for index, player in enumerate((starter, series.other(starter)))

@@ -2,13 +2,13 @@
 
 from django.db import transaction
 
-from accounts import limits
-from accounts.refusals import Refused, throttle
-from games import hand_order
 from games.models import Seat
 from games.rules.cards import UnreadableCard
 from games.services.locking import lock_game
-from games.tables import Table, table_of
+from games.table import hand_order
+from games.table.tables import Table, table_of
+from ginricky.lib import limits
+from ginricky.lib.refusals import Refused, throttle
 
 
 @transaction.atomic

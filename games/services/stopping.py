@@ -2,15 +2,15 @@
 
 from django.db import transaction
 
-from accounts import live
-from accounts.inbox import notify
 from accounts.models import Notice, User
-from accounts.refusals import Conflict
+from accounts.notifications.inbox import notify
 from games.rules import Move
 from games.rules.moves import Action
 from games.services.locking import read_game
 from games.services.play import apply_move, push_tables
-from ledger import series as ledger
+from ginricky.lib import live
+from ginricky.lib.refusals import Conflict
+from ledger import course
 from ledger.models import Series
 
 
@@ -41,7 +41,7 @@ def play_on(*, player: User, series_id: int) -> Series:
 
 
 def _lock_running(player: User, series_id: int) -> Series:
-    series = ledger.lock_for(player, series_id)
+    series = course.lock_for(player, series_id)
     if series.status != Series.Status.ACTIVE:
         raise Conflict("This series has ended." if series.started_at else "This series has not started.")
     return series
@@ -61,7 +61,7 @@ def stop_now(series: Series, why: Series.Stop, *, by: User) -> Series:
     games = [read_game(series, game_id) for game_id in open_ids]
     for locked in games:
         apply_move(locked, locked.seat_of(by.pk), move)
-    ledger.advance(series)
+    course.advance(series)
     for locked in games:
         push_tables(locked)
     return series

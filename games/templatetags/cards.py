@@ -3,11 +3,11 @@ from django.template import RequestContext
 from django.template.backends.utils import csrf_input
 from django.utils.safestring import SafeString
 
-from games import drawing
 from games.rules import VARIANTS
 from games.rules.cards import parse_cards
 from games.rules.variant import Meld, Reading
-from games.tables import Table
+from games.table import drawing
+from games.table.tables import Table
 
 register = template.Library()
 for tag in (drawing.back, drawing.face, drawing.open_hand, drawing.middle):

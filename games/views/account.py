@@ -8,12 +8,12 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from accounts import limits
-from accounts.refusals import throttle
-from accounts.web import PlayerRequest, shows_a_form
+from accounts.web import PlayerRequest
 from games.history.personal import data_of
 from games.services.closing import close_account
-from ledger import exports
+from ginricky.lib import exports, limits
+from ginricky.lib.refusals import throttle
+from ginricky.lib.web import shows_a_form
 from ledger.balances import balances_of
 from ledger.models import Series
 

@@ -8,17 +8,17 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.inbox import mark_read
 from accounts.models import User
-from accounts.refusals import Conflict
-from accounts.web import PlayerRequest, redirect_back
+from accounts.notifications.inbox import mark_read
+from accounts.web import PlayerRequest
 from games import selectors
 from games.models import Game
 from games.services import challenges, stopping
-from games.views.lobby import to_the_table
-from ledger.charts import Chart, line_chart
+from games.views.challenges import to_the_table
+from ginricky.lib.charts import Chart, line_chart
+from ginricky.lib.refusals import Conflict
+from ginricky.lib.web import redirect_back
 from ledger.models import Series
-from ledger.series import cents_won
 
 ACTIONS: dict[str, Callable[..., Series]] = {
     "accept": challenges.accept,
@@ -31,7 +31,7 @@ ACTIONS: dict[str, Callable[..., Series]] = {
 }
 
 
-class GameRow(NamedTuple):
+class ScoreRow(NamedTuple):
     game: Game
     my_total: int
     their_total: int
@@ -50,25 +50,25 @@ def detail(request: PlayerRequest, series_id: int) -> HttpResponse:
         opponent, rows = series.other(player), _rows(series, player)
         context |= {
             "opponent": opponent,
-            "my_total": series.total_of(player),
-            "their_total": series.total_of(opponent),
-            "cents": cents_won(series, player),
+            "my_total": series.points_lost_by(player),
+            "their_total": series.points_lost_by(opponent),
+            "cents": series.cents_won_by(player),
             "rows": rows,
             "chart": _chart(series, [row for row in rows if row.game.score]),
         }
     return render(request, "series/detail.html", context)
 
 
-def _rows(series: Series, player: User) -> list[GameRow]:
+def _rows(series: Series, player: User) -> list[ScoreRow]:
     rows, mine, theirs = [], 0, 0
     for game in series.games.select_related("score").defer("secret", "snapshot").order_by("number"):
         won = game.score.points_won_by(player.pk) if game.score else 0
         mine, theirs = mine + max(-won, 0), theirs + max(won, 0)
-        rows.append(GameRow(game, mine, theirs, won * series.cents_per_point))
+        rows.append(ScoreRow(game, mine, theirs, won * series.cents_per_point))
     return rows
 
 
-def _chart(series: Series, rows: list[GameRow]) -> Chart | None:
+def _chart(series: Series, rows: list[ScoreRow]) -> Chart | None:
     mine, theirs = [0, *(row.my_total for row in rows)], [0, *(row.their_total for row in rows)]
     return line_chart(
         title="Deals won" if series.deals else "Totals, game by game",

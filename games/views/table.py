@@ -7,14 +7,16 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts import limits
-from accounts.refusals import Refused, throttle
-from accounts.web import PlayerRequest, redirect_back
-from games import protocol, selectors
+from accounts.web import PlayerRequest
+from games import selectors
 from games.bots import bots_for
+from games.live import protocol
+from games.live.status import status_of
 from games.models import Seat
 from games.services.seats import put_away
-from games.status import status_of
+from ginricky.lib import limits
+from ginricky.lib.refusals import Refused, throttle
+from ginricky.lib.web import redirect_back
 
 
 @login_required

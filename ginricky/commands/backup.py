@@ -12,7 +12,7 @@ def run(options: Namespace) -> None:
     import django
 
     django.setup()
-    from ginricky.backups.save import save
+    from ginricky.hosting.backups.save import save
 
     try:
         rows = save(options.file.expanduser())

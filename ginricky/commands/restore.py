@@ -14,8 +14,8 @@ def run(options: Namespace) -> None:
     from django.conf import settings
 
     django.setup()
-    from ginricky.backups.load import load
-    from ginricky.startup import open_database
+    from ginricky.hosting.backups.load import load
+    from ginricky.hosting.startup import open_database
 
     try:
         header, rows = load(options.file.expanduser())

@@ -47,7 +47,7 @@ def serve(host: str, port: int, advice: str) -> None:
         # Nobody can list the names that a home network gives this machine.
         settings.ALLOWED_HOSTS = ["*"]
     from ginricky.asgi import application
-    from ginricky.server import SiteServer
+    from ginricky.hosting.server import SiteServer
 
     def greet() -> None:
         print(f"Gin Ricky is at {settings.PUBLIC_URL or _address(host, port)}", flush=True)

@@ -1,6 +1,6 @@
 from django import template
 
-from ledger.money import format_money, format_signed
+from ginricky.lib.money import format_money, format_signed
 
 register = template.Library()
 register.filter("money", format_money)

@@ -6,7 +6,7 @@ const URGENT_SECONDS = 20;
 const warned = new Set();
 let offset = null;
 
-/** The same words as time_left in games/table_html.py. */
+/** The same words as time_left in games/table/jinja.py. */
 function inWords(seconds) {
   if (seconds < 0) return "out of time";
   if (seconds < 3600) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

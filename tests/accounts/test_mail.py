@@ -6,11 +6,11 @@ from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 
-from accounts import mail
-from accounts.inbox import GATHERING
 from accounts.models import Notice
+from accounts.notifications import mail
+from accounts.notifications.inbox import GATHERING
+from games.jobs.reminders import remind_next_due
 from games.models import Game
-from games.reminders import remind_next_due
 from ledger.terms import DAY
 from tests.support import at_once, good_move, invite, move, open_games, seated, start_series
 

@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from accounts import limits, tokens
+from accounts import tokens
 from accounts.models import ApiToken
+from ginricky.lib import limits
 from tests.support import ginricky
 
 

@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from accounts import limits
 from accounts.models import User
 from games.models import Game
+from ginricky.lib import limits
 from tests.browser.checks import assert_accessible, assert_fits
 from tests.browser.playing import at_rest, by_finger, by_mouse, card, expect_state, scene, table_of
 from tests.support import make_player, open_games, seated, set_up_a_win, start_series

@@ -13,12 +13,12 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from accounts.refusals import Refused
 from games import audit
 from games.disputes import remedies, services
 from games.disputes.models import Dispute
 from games.models import Game
 from games.services import stopping
+from ginricky.lib.refusals import Refused
 from ledger import payments
 from ledger.balances import balance_between
 from ledger.models import Entry, Payment, Score, Series

@@ -4,10 +4,10 @@ from functools import partial
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from accounts import limits
-from accounts.refusals import Conflict, Refused
 from games.disputes import remedies, services
 from games.disputes.models import Dispute, Ruling
+from ginricky.lib import limits
+from ginricky.lib.refusals import Conflict, Refused
 from ledger import payments
 from ledger.balances import balance_between
 from ledger.models import Entry

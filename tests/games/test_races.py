@@ -8,11 +8,11 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.refusals import Conflict
-from games import computer
+from games.jobs import computer
 from games.models import Game
 from games.services import challenges, stopping
 from games.services.play import submit_move
+from ginricky.lib.refusals import Conflict
 from ledger.models import Entry, Score, Series
 from tests.support import at_once, invite, lose, move, open_games, seated, set_up_a_win, start_series
 
@@ -55,7 +55,7 @@ def test_two_games_that_end_together_are_both_booked(ann, bob, point_stop, statu
 
 def test_a_push_that_fails_does_not_fail_the_move(ann, bob, monkeypatch):
     (game,) = open_games(start_series(ann, bob))
-    monkeypatch.setattr("accounts.live.send", lambda *message: 1 / 0)
+    monkeypatch.setattr("ginricky.lib.live.send", lambda *message: 1 / 0)
     assert move(game, seated(game)[0], "stock").version == game.moves.count() == 1
 
 

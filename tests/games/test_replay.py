@@ -4,8 +4,8 @@ from threading import Event
 
 import pytest
 
-from games.records import record_of
 from games.replay import review
+from games.replay.records import record_of
 from games.rules import deal
 from games.rules.record import MAX_BYTES, BadRecord, parse, verify
 from tests.support import ginricky, good_move, move, open_games, play_out, seated, start_series, words

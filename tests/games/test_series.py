@@ -7,13 +7,13 @@ import pytest
 from django.http import Http404
 from django.utils import timezone
 
-from accounts import limits
 from accounts.models import User
-from accounts.refusals import Conflict, Refused, TooFast
 from games.models import Game
 from games.rules import Move, deal, play
 from games.rules.engine import Turn
 from games.services import challenges, stopping
+from ginricky.lib import limits
+from ginricky.lib.refusals import Conflict, Refused, TooFast
 from ledger.balances import balance_between
 from ledger.models import Entry, Series
 from tests.support import invite, lose, move, open_games, play_out, rig, seated, start_series

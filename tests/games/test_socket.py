@@ -8,8 +8,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from accounts import limits
 from accounts.models import User
+from ginricky.lib import limits
 from tests.support import open_games, seated, start_series
 
 WAIT = 20

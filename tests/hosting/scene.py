@@ -3,7 +3,7 @@
 import json
 from uuid import uuid4
 
-from ginricky.startup import open_database
+from ginricky.hosting.startup import open_database
 
 
 def main():

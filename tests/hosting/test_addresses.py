@@ -10,7 +10,7 @@ import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from accounts import limits
+from ginricky.lib import limits
 from tests.hosting.sites import WAIT, Player, Site, ask, eventually, hear, refusal, static_files_of
 from tests.servers import PROJECT, free_port
 from tests.stores import program

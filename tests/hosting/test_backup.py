@@ -12,7 +12,7 @@ from uuid import uuid4
 import psycopg
 import pytest
 
-from ginricky.backups import BackupError, archive
+from ginricky.hosting.backups import BackupError, archive
 from tests.hosting.sites import Player, Site, refusal
 
 BOTH = pytest.mark.parametrize("database", ["sqlite", "postgresql"])

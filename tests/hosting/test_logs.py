@@ -9,7 +9,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from websockets.exceptions import ConnectionClosed
 
-from ginricky.logs import Discreet
+from ginricky.hosting.logs import Discreet
 from tests.hosting.sites import Player, ask, eventually
 from tests.servers import free_port
 from tests.support import PASSWORD
@@ -82,7 +82,7 @@ def logged(name, message, *values, with_values=False):
     [
         ("daphne.server", "Exception inside application: %s", "As Kd"),
         ("asyncio", "Exception in callback send('As Kd')\nhandle: <Handle As Kd>"),
-        ("games.computer", "failed: %s", KeyError("As Kd")),
+        ("games.jobs.computer", "failed: %s", KeyError("As Kd")),
     ],
 )
 def test_values_are_left_out_whoever_logs_them(call):

@@ -8,7 +8,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from accounts.refusals import TRY_AGAIN
+from ginricky.lib.outages import TRY_AGAIN
 from tests.hosting.sites import Player, ask, eventually, hear
 from tests.stores import Postgres
 

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from accounts.limits import REQUEST_BYTES
+from ginricky.lib.limits import REQUEST_BYTES
 from tests.hosting.sites import WAIT, Player, Site
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from accounts import limits
+from ginricky.lib import limits
 from tests.hosting.sites import WAIT, Player, ask, eventually, hear
 from tests.servers import PROJECT, Server
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from accounts import limits
-from accounts.refusals import Refused
+from ginricky.lib import limits
+from ginricky.lib.money import format_money
+from ginricky.lib.refusals import Refused
 from ledger.amounts import parse_amount
-from ledger.money import format_money
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from uuid import uuid4
 
 import pytest
 
-from accounts import limits
-from accounts.refusals import Refused
+from ginricky.lib import limits
+from ginricky.lib.charts import MOST_POINTS, line_chart
+from ginricky.lib.refusals import Refused
 from ledger import payments, statements
 from ledger.balances import balance_between
-from ledger.charts import MOST_POINTS, line_chart
 from ledger.models import Entry, Payment
 from tests.support import at_once, downloaded, lost_game, make_player, pay, words
 

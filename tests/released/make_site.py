@@ -9,7 +9,7 @@ from tempfile import mkdtemp
 
 
 def main(folder):
-    from ginricky.startup import open_database
+    from ginricky.hosting.startup import open_database
 
     open_database()
     from allauth.account.models import EmailAddress
@@ -19,9 +19,9 @@ def main(folder):
     from accounts import tokens
     from accounts.models import User
     from games.disputes import services as disputes
-    from games.records import record_of
+    from games.replay.records import record_of
     from games.services.seats import arrange
-    from ginricky.backups.save import save
+    from ginricky.hosting.backups.save import save
     from ledger import payments
     from tests import support
 

@@ -6,10 +6,10 @@ import pytest
 from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts import limits
-from accounts.refusals import TRY_AGAIN
 from games.api.app import schema
 from games.services import stopping
+from ginricky.lib import limits
+from ginricky.lib.outages import TRY_AGAIN
 from ledger import payments
 from tests.support import make_player, open_games, start_series
 

@@ -152,5 +152,5 @@ def test_lists_are_paged_and_filtered(ann, bob, anns, monkeypatch):
     assert ([series["id"] for series in page["items"]], page["count"]) == ([ids[3], ids[2]], 5)
     assert anns.get("series?offset=99") == {"items": [], "count": 5}
     assert anns.get("series?status=active")["count"] == 1
-    monkeypatch.setattr("accounts.limits.API_PAGE_ITEMS", 3)
+    monkeypatch.setattr("ginricky.lib.limits.API_PAGE_ITEMS", 3)
     assert len(anns.get(f"series?limit={10**30}")["items"]) == 3

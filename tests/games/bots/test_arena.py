@@ -4,7 +4,7 @@ import json
 import pytest
 
 from games.bots.arena import Game, Match, summarise
-from ginricky.commands import arena
+from games.commands import arena
 
 
 def run(capsys, *words):

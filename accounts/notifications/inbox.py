@@ -1,0 +1,27 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import Notice, User
+from ginricky.lib import live
+
+MAILED_KINDS = (Notice.Kind.CHALLENGE, Notice.Kind.TURN)
+# Time for a player who is on the site to see it there, and for more to join it in one mail.
+GATHERING = timedelta(minutes=2)
+
+
+def notify(player: User, kind: Notice.Kind, text: str, url: str) -> None:
+    """Call inside the transaction that makes it true."""
+    if player.is_computer or not player.is_active:
+        return
+    mail_due_at = timezone.now() + GATHERING if player.wants_email and kind in MAILED_KINDS else None
+    Notice.objects.create(player=player, kind=kind, text=text, url=url, mail_due_at=mail_due_at)
+    live.announce(player.pk)
+
+
+def mark_read(player: User, **which: object) -> None:
+    unread = player.notices.filter(read_at=None, **which)
+    # Looking first keeps page views off SQLite's write lock.
+    if unread.exists():
+        unread.update(read_at=timezone.now())
+        live.announce(player.pk)

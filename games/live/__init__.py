@@ -1,0 +1,1 @@
+"""Open pages: the socket, its protocol, and catching up."""

@@ -1,0 +1,139 @@
+"""A page's one socket: messages in, HTML out."""
+
+import logging
+import time
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.http import parse_cookie
+from django.http.request import split_domain_port, validate_host
+
+from accounts.logins import Login, session_mark
+from games.live import protocol
+from ginricky.lib import limits, live
+from ginricky.lib.outages import OUTAGES, TRY_AGAIN
+from ginricky.lib.workers import in_worker
+
+logger = logging.getLogger(__name__)
+
+LOGGED_OUT, TOO_LARGE, TOO_MANY, TRY_LATER = 4401, 4413, 4429, 4503
+# A change made outside this server sends no message, so a login is trusted for only this long.
+TRUST_SECONDS = 5
+_sockets_by_player: Counter[int] = Counter()
+
+
+class PlayerConsumer(AsyncWebsocketConsumer):
+    login: Login | None = None
+    last_reply = ""
+    trusted_until = window_ends = 0.0
+    frames_in_window = 0
+    is_open = False
+
+    async def __call__(self, scope: dict, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:  # not in disconnect(), which Channels skips after an exception or a cancellation
+            await self._leave()
+
+    async def dispatch(self, message: dict) -> None:
+        # Replaces Channels' own, which visits a thread before every message to tidy connections.
+        if self.is_open or message["type"] in ("websocket.connect", "websocket.disconnect"):
+            try:
+                await getattr(self, message["type"].replace(".", "_"))(message)
+            except OUTAGES as error:
+                logger.warning("A socket was closed until storage is back: %s", type(error).__name__)
+                if self.is_open:
+                    await self.send(protocol.refusal_html(TRY_AGAIN))
+                await self.close(TRY_LATER)
+
+    async def connect(self) -> None:
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        if self.scope["path"] == "/ws/" and _comes_from_this_site(headers):
+            session_key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
+            self.login = await in_worker(Login.of_session, session_key)
+        if self.login is None:
+            await self.close()
+            return
+        _sockets_by_player[self.login.player_id] += 1
+        await self.channel_layer.group_add(live.group_of(self.login.player_id), self.channel_name)
+        await self.accept()
+        self.is_open = True
+        if _sockets_by_player[self.login.player_id] > limits.SOCKETS_PER_PLAYER:
+            await self.close(TOO_MANY, f"The limit is {limits.SOCKETS_PER_PLAYER} sockets a player.")
+
+    async def close(self, code: int | None = None, reason: str | None = None) -> None:
+        self.is_open = False
+        await super().close(code, reason)
+
+    async def _leave(self) -> None:
+        if self.login:
+            player_id = self.login.player_id
+            _sockets_by_player[player_id] -= 1
+            if not _sockets_by_player[player_id]:
+                del _sockets_by_player[player_id]
+            with suppress(*OUTAGES):
+                await self.channel_layer.group_discard(live.group_of(player_id), self.channel_name)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if len(text_data or bytes_data or "") > limits.FRAME_BYTES:
+            await self.close(TOO_LARGE, f"The limit is {limits.FRAME_BYTES} bytes a message.")
+        elif self._is_flooding():
+            await self.close(
+                TOO_MANY, f"The limit is {limits.FRAMES.most} messages in {limits.FRAMES.seconds} s."
+            )
+        elif (reply := await in_worker(self._respond, text_data or "")) is None:
+            await self.close(LOGGED_OUT)
+        else:
+            # Straight back, not through the channel layer, so that play goes on while Redis is down.
+            self.last_reply = reply if reply.startswith("<section") else ""
+            await self.send(reply)
+
+    def _is_flooding(self) -> bool:
+        if (now := time.monotonic()) > self.window_ends:
+            self.window_ends, self.frames_in_window = now + limits.FRAMES.seconds, 0
+        self.frames_in_window += 1
+        return self.frames_in_window > limits.FRAMES.most
+
+    def _respond(self, text: str) -> str | None:
+        return protocol.respond(self.login.player_id, text) if self.login and self._check_login() else None
+
+    def _check_login(self) -> bool:
+        self.trusted_until = time.monotonic() + TRUST_SECONDS
+        return bool(self.login and self.login.is_valid())
+
+    async def _push(self, html: str) -> None:
+        if time.monotonic() < self.trusted_until or await in_worker(self._check_login):
+            await self.send(html)
+        else:
+            await self.close(LOGGED_OUT)
+
+    # Messages from accounts.live
+
+    async def table(self, message: dict[str, Any]) -> None:
+        if message["html"] != self.last_reply:
+            await self._push(message["html"])
+        else:
+            self.last_reply = ""
+
+    async def news(self, message: dict[str, Any]) -> None:
+        await self._push('<div id="news"></div>')
+
+    async def recheck(self, message: dict[str, Any]) -> None:
+        if not await in_worker(self._check_login):
+            await self.close(LOGGED_OUT)
+
+    async def logout(self, message: dict[str, Any]) -> None:
+        if self.login and message["session"] == session_mark(self.login.session_key):
+            await self.close(LOGGED_OUT)
+
+
+def _comes_from_this_site(headers: dict[str, str]) -> bool:
+    """Browsers always name the page that opened a socket; programs have no cookies to be tricked out of."""
+    host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
+    if not origin or origin == settings.PUBLIC_URL:
+        return True
+    is_ours = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+    return is_ours and not settings.SECURE_SSL_REDIRECT and origin == f"http://{host}"

@@ -1,0 +1,1 @@
+"""A seat's table, its words and its drawing."""

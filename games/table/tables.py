@@ -1,0 +1,153 @@
+"""One player's table: everything that a page, a frame or the API may show them of a game."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from django.utils import timezone
+from django.utils.safestring import SafeString
+
+from accounts.models import User
+from games.models import Seat
+from games.rules import SeatView, State, view_of
+from games.rules.shuffle import commitment
+from games.rules.variant import Reading
+from games.table import jinja, narration
+from ledger.models import Score, Series
+
+
+@dataclass(frozen=True)
+class Table:
+    game_id: int
+    number: int
+    version: int
+    deadline: datetime | None
+    commitment: str
+    series: Series
+    player: User
+    opponent: User
+    view: SeatView
+    hand_order: str
+    correction: Score | None  # what a ruling made of the result
+
+    @property
+    def state(self) -> str:
+        """What the table is waiting for: "draw", "discard", "opponent" or, for nothing, "over"."""
+        return "over" if self.view.outcome else self.view.phase.value if self.view.your_turn else "opponent"
+
+    @cached_property
+    def reading(self) -> Reading:
+        return self.view.variant.read(self.view.hand, self.view.joker_rank)
+
+    @cached_property
+    def opponent_reading(self) -> Reading | None:
+        hand = self.view.opponent_hand
+        return self.view.variant.read(hand, self.view.joker_rank) if hand else None
+
+    @property
+    def loser_reading(self) -> Reading | None:
+        if self.view.outcome is None or self.view.outcome.winner is None:
+            return None
+        return self.opponent_reading if self.won else self.reading
+
+    @property
+    def can_arrange(self) -> bool:
+        """A short hand is always clearest sorted into melds."""
+        return self.view.variant.hand_size > 7
+
+    @property
+    def order_name(self) -> str:
+        return "own" if " " in self.hand_order else self.hand_order or "melds"
+
+    @property
+    def declaration(self) -> str:
+        """The move behind the Declare button. A wrong one is refused with what is missing."""
+        if not (self.view.variant.must_declare and self.view.drawn):
+            return ""
+        return f"declare {(self.reading.outs or self.reading.loose or self.view.hand)[-1]}"
+
+    @property
+    def resignation(self) -> str:
+        if self.series.deals:
+            return "Resign and lose the deal"
+        return f"Resign for {self.reading.summary}"
+
+    @property
+    def tally(self) -> str:
+        """The series' score, in deals won or in points."""
+        mine, theirs = self.series.figure_of(self.player), self.series.figure_of(self.opponent)
+        return f"Won {mine}, lost {theirs}" if self.series.deals else f"You {mine}, them {theirs}"
+
+    @property
+    def terms(self) -> str:
+        series = self.series
+        parts = (
+            series.deals and f"{series.deals} deal{'s' * (series.deals > 1)}",
+            series.point_stop and f"stop at {series.point_stop}",
+            series.cents_per_point and series.terms.stakes,
+        )
+        return "".join([f" · {part}" for part in parts if part])
+
+    @property
+    def deadline_ms(self) -> int | None:
+        return round(self.deadline.timestamp() * 1000) if self.deadline else None
+
+    @property
+    def won(self) -> bool:
+        return bool(self.view.outcome and self.view.outcome.winner == self.view.seat)
+
+    @property
+    def points(self) -> int:
+        return sum(self.view.outcome.points) if self.view.outcome else 0
+
+    @property
+    def cents(self) -> int:
+        return self.points * self.series.cents_per_point
+
+    @property
+    def series_cents(self) -> int:
+        return self.series.cents_won_by(self.player)
+
+    @property
+    def is_overdue(self) -> bool:
+        return bool(self.deadline and self.deadline < timezone.now())
+
+    @property
+    def last_move(self) -> str:
+        return narration.last_move(self.view, self.opponent.username)
+
+    @property
+    def announcement(self) -> str:
+        return narration.announcement(self.view, self.opponent.username)
+
+    @property
+    def headline(self) -> str:
+        return narration.headline(self.view, self.opponent.username)
+
+    @cached_property
+    def html(self) -> SafeString:
+        """For a socket, which has no request: the page's script adds the token to any form that it posts."""
+        return self.render(csrf_input="")
+
+    def render(self, csrf_input: str) -> SafeString:
+        shortcuts = {"id": self.game_id, "series": self.series, "state": self.state, "view": self.view}
+        return jinja.render(table=self, csrf_input=csrf_input, **shortcuts)
+
+
+def table_of(series: Series, seat: Seat, state: State) -> Table:
+    game = seat.game
+    challenger, opponent = series.players
+    player = challenger if seat.player_id == challenger.pk else opponent
+    return Table(
+        game_id=game.pk,
+        number=game.number,
+        version=game.version,
+        deadline=game.deadline,
+        commitment=commitment(state.secret),
+        series=series,
+        player=player,
+        opponent=series.other(player),
+        view=view_of(state, seat.index),
+        hand_order=seat.hand_order,
+        correction=game.score if game.score and game.score.corrects_id else None,
+    )

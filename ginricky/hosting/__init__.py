@@ -1,0 +1,1 @@
+"""Running the site: the server, its start, its logs and its stores."""

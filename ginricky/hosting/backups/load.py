@@ -1,0 +1,114 @@
+"""Restoring a backup: in one transaction, build the tables as they were then, and fill them."""
+
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+from tqdm import tqdm
+
+from ginricky.hosting.backups import BackupError, archive
+from ginricky.hosting.backups.schema import Schema
+from ginricky.hosting.other_servers import Unwelcome, beside_other_servers
+from ginricky.hosting.startup import migration_lock
+
+# A site that nobody has joined already has rows in these.
+FURNITURE = {
+    "django_migrations",
+    "django_content_type",
+    "django_session",
+    "auth_permission",
+    "auth_group",
+    "auth_group_permissions",
+}
+quoted = connection.ops.quote_name
+
+
+def load(path: Path) -> tuple[archive.Header, int]:
+    """Leaves the database as the backup's release had it, for the usual migration to bring up to date."""
+    header, rows = archive.check(path)
+    schema = Schema(header.migrations, str(path))
+    _refuse_data()
+    try:
+        # SQLite can change tables inside a transaction only if its checks were switched off before it.
+        with (
+            beside_other_servers(alone=True),
+            migration_lock(),
+            connection.constraint_checks_disabled(),
+            transaction.atomic(),
+        ):
+            _refuse_data()  # someone may have signed up since
+            _rebuild(schema)
+            _fill(schema, path, rows)
+    except Unwelcome:
+        raise BackupError("A server is using this database. Stop it, then restore.") from None
+    return header, rows
+
+
+def _refuse_data() -> None:
+    with connection.cursor() as cursor:
+        for table in sorted(set(connection.introspection.table_names()) - FURNITURE):
+            cursor.execute(f"SELECT 1 FROM {quoted(table)} LIMIT 1")
+            if cursor.fetchone():
+                raise BackupError(
+                    f"The database {connection.settings_dict['NAME']} already has data, in {table}. "
+                    "Restore into an empty one: set GINRICKY_DATA or DATABASE_URL."
+                )
+
+
+def _rebuild(schema: Schema) -> None:
+    with connection.cursor() as cursor:
+        cascade = "" if connection.vendor == "sqlite" else "CASCADE"
+        for table in Schema.of_database().models:
+            cursor.execute(f"DROP TABLE IF EXISTS {quoted(table)} {cascade}")
+        recorder = MigrationRecorder(connection)
+        recorder.ensure_schema()
+        recorder.flush()
+        executor = MigrationExecutor(connection)
+        # Not the plan for the targets, which would go backwards again from each that is not its app's last.
+        whole_plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        plan = [step for step in whole_plan if (step[0].app_label, step[0].name) in schema.targets]
+        executor.migrate(schema.targets, plan)
+        if connection.vendor == "postgresql":  # adding a foreign key makes it immediate for this transaction
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+        for table in schema.models:  # rows that a migration made are in the backup too
+            cursor.execute(f"DELETE FROM {quoted(table)}")
+
+
+def _fill(schema: Schema, path: Path, rows: int) -> None:
+    with tqdm(total=rows, unit="row", delay=1, disable=None, leave=False) as bar:
+        for batch in archive.batches_in(path):
+            try:
+                _insert(schema, batch)
+            except (DataError, IntegrityError, ValidationError, KeyError, TypeError, ValueError) as error:
+                # The error's own text may quote the row.
+                kind = type(error.__cause__ or error).__name__
+                raise BackupError(
+                    f"A row of {batch.table} in {path} does not fit its table ({kind})."
+                ) from None
+            bar.update(len(batch.rows))
+    try:
+        connection.check_constraints()
+    except IntegrityError:
+        raise BackupError(f"{path} is damaged: a row refers to another that is not there.") from None
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(schema.models.values())):
+            cursor.execute(statement)
+
+
+def _insert(schema: Schema, batch: archive.Batch) -> None:
+    """Plain SQL: a model would set its `auto_now` times afresh."""
+    by_column, database = schema.fields(batch.table), transaction.get_connection()
+    fields = [by_column[column] for column in batch.columns]
+    values = [
+        [
+            field.get_db_prep_save(field.to_python(value), database)
+            for field, value in zip(fields, row, strict=True)
+        ]
+        for row in batch.rows
+    ]
+    columns, places = ", ".join(map(quoted, batch.columns)), ", ".join(["%s"] * len(fields))
+    with database.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {quoted(batch.table)} ({columns}) VALUES ({places})", values)

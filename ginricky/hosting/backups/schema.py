@@ -1,0 +1,33 @@
+"""The tables as a set of migrations leaves them, which need not be as today's models have them."""
+
+from collections.abc import Iterable
+
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Field, Model
+
+from ginricky.hosting.backups import BackupError
+
+
+class Schema:
+    def __init__(self, migrations: Iterable[tuple[str, str]], whose: str) -> None:
+        loader, self.migrations = MigrationLoader(None), sorted(migrations)
+        if unknown := [key for key in self.migrations if key not in loader.disk_migrations]:
+            raise BackupError(
+                f"{whose} comes from a newer release, with the migration {'.'.join(unknown[0])}. "
+                "Upgrade Gin Ricky first."
+            )
+        self.targets = [key for key in self.migrations if key in loader.graph.nodes]
+        models = loader.project_state(self.targets).apps.get_models(include_auto_created=True)
+        self.models: dict[str, type[Model]] = {
+            model._meta.db_table: model for model in models if model._meta.managed and not model._meta.proxy
+        }
+
+    @classmethod
+    def of_database(cls) -> "Schema":
+        return cls(MigrationLoader(connection).applied_migrations, "The database")
+
+    def fields(self, table: str) -> dict[str, Field]:
+        """By column."""
+        stored = self.models[table]._meta.local_concrete_fields
+        return {field.column: field for field in stored if not field.generated}

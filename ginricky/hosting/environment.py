@@ -1,0 +1,184 @@
+"""Reads and checks what a host puts in the environment."""
+
+import hashlib
+import os
+import secrets
+from email.utils import parseaddr
+from pathlib import Path
+from urllib.parse import SplitResult, urlsplit
+
+import environ
+from babel.numbers import get_currency_precision, is_currency
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.core.validators import validate_email
+from django.http.request import split_domain_port
+from filelock import FileLock
+from platformdirs import user_data_path
+
+SHORTEST_KEY = 32
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def flag(name: str) -> bool:
+    value = text(name, "no").lower()
+    if value not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
+        raise ImproperlyConfigured(f"{name} must be yes or no, not {value!r}.")
+    return value in ("1", "true", "yes", "on")
+
+
+def number(name: str, default: float, most: float) -> float:
+    try:
+        value = float(text(name, str(default)).replace(",", "."))
+    except ValueError:
+        value = -1
+    if not 0 <= value <= most:
+        raise ImproperlyConfigured(f"{name} must be a number from 0 to {most}, not {text(name)!r}.")
+    return value
+
+
+def whole_number(name: str, default: int, most: int) -> int:
+    if (value := number(name, default, most)) % 1:
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {text(name)!r}.")
+    return int(value)
+
+
+def data_folder() -> Path:
+    folder = Path(text("GINRICKY_DATA") or user_data_path("ginricky")).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot make the data folder {folder}: {error.strerror}.") from None
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    if not (given := text("GINRICKY_SECRET_KEY")):
+        return _stored_secret_key(folder)
+    if len(given) < SHORTEST_KEY:
+        raise ImproperlyConfigured(f"GINRICKY_SECRET_KEY must have at least {SHORTEST_KEY} characters.")
+    return given
+
+
+def _stored_secret_key(folder: Path) -> str:
+    path = folder / "secret-key"
+    if not path.exists():
+        with FileLock(folder / "secret-key.lock"):
+            if not path.exists():
+                draft = path.with_suffix(".new")
+                draft.touch(mode=0o600)
+                with draft.open("w") as file:
+                    print(secrets.token_urlsafe(50), end="", file=file, flush=True)
+                    os.fsync(file.fileno())
+                draft.rename(path)
+    if not (key := path.read_text().strip()):
+        raise ImproperlyConfigured(f"{path} is empty. Delete it to get a new key, which logs everyone out.")
+    return key
+
+
+def site_mark(secret_key: str) -> str:
+    """The same for every process of one site, and safe to show."""
+    return hashlib.sha256(f"site mark {secret_key}".encode()).hexdigest()[:8]
+
+
+def public_url() -> SplitResult | None:
+    """GINRICKY_URL as a browser would write its origin: lower case, with no default port."""
+    if not (typed := text("GINRICKY_URL")):
+        return None
+    try:
+        url = urlsplit(typed.lower().rstrip("/"))
+        default_port = url.port == {"http": 80, "https": 443}[url.scheme]
+        if not url.hostname or url.path or url.query or url.fragment or url.username:
+            raise ValueError
+        netloc = (url.netloc.rpartition(":")[0] if default_port else url.netloc).encode("idna").decode()
+        if not split_domain_port(netloc)[0]:
+            raise ValueError
+    except (KeyError, ValueError):
+        raise ImproperlyConfigured(
+            f"GINRICKY_URL must be an address with no path, like https://cards.example.com, not {typed!r}."
+        ) from None
+    return url._replace(netloc=netloc)
+
+
+def currency() -> str:
+    code = text("GINRICKY_CURRENCY", "USD").upper()
+    if not is_currency(code) or get_currency_precision(code) != 2:
+        raise ImproperlyConfigured(
+            f"GINRICKY_CURRENCY must be a currency with cents, like EUR, not {code!r}."
+        )
+    return code
+
+
+def service_url(name: str, *schemes: str) -> str:
+    """The value is never quoted back: it may hold a password."""
+    if url := text(name):
+        if not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+            raise ImproperlyConfigured(f"{name} must start with {schemes[0]}://.")
+        try:
+            _ = urlsplit(url).port
+        except ValueError:
+            raise ImproperlyConfigured(
+                f"{name} has a bad host or port. In a password, write / as %2F, # as %23 and ? as %3F."
+            ) from None
+    return url
+
+
+def redis_url() -> str:
+    if url := service_url("REDIS_URL", "redis", "rediss", "unix"):
+        from redis import ConnectionPool
+
+        try:
+            ConnectionPool.from_url(url).make_connection()  # does not connect
+        except (TypeError, ValueError):
+            raise ImproperlyConfigured("REDIS_URL has an unknown or bad option after its ?.") from None
+    return url
+
+
+def sender(default_domain: str) -> str:
+    address = text("GINRICKY_FROM_EMAIL")
+    if address and "@" not in parseaddr(address)[1]:
+        raise ImproperlyConfigured(f"GINRICKY_FROM_EMAIL: {address!r} is not an address.")
+    return address or f"Gin Ricky <ginricky@{default_domain}>"
+
+
+def mail() -> dict:
+    url = service_url("EMAIL_URL", "smtp+tls", *environ.Env.EMAIL_SCHEMES)
+    return environ.Env.email_url_config(url) if url else {}
+
+
+def admins() -> list[tuple[str, str]]:
+    addresses = text("GINRICKY_ADMIN_EMAIL").replace(",", " ").replace(";", " ").split()
+    if addresses and not text("EMAIL_URL"):
+        raise ImproperlyConfigured("GINRICKY_ADMIN_EMAIL needs EMAIL_URL, to send its mail through.")
+    for address in addresses:
+        try:
+            validate_email(address)
+        except ValidationError:
+            raise ImproperlyConfigured(f"GINRICKY_ADMIN_EMAIL: {address!r} is not an address.") from None
+    return [("", address) for address in addresses]
+
+
+def database(folder: Path) -> dict:
+    if url := service_url("DATABASE_URL", "postgresql", "postgres", "sqlite"):
+        config = environ.Env.db_url_config(url)
+    else:
+        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "ginricky.sqlite3"}
+    if config["NAME"] in ("", ":memory:"):
+        raise ImproperlyConfigured("DATABASE_URL must end with the name of a database.")
+    if "sqlite" in config["ENGINE"]:
+        # IMMEDIATE takes the write lock up front, so writers queue instead of failing as "locked".
+        pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
+        return config | {"OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas}}
+    from psycopg.pq import Conninfo
+
+    for option in config.get("OPTIONS", {}).keys() - {
+        each.keyword.decode() for each in Conninfo.get_defaults()
+    }:
+        raise ImproperlyConfigured(f"DATABASE_URL has an option that PostgreSQL does not know: {option!r}.")
+    # Under ASGI each request has its own thread, so kept connections would pile up: pool them.
+    # Giving up early on a reconnection keeps the pool's back-off from outlasting an outage.
+    pool = {"min_size": 2, "max_size": 12, "timeout": 5, "reconnect_timeout": 1}
+    options = {"connect_timeout": 5, "tcp_user_timeout": 10_000, **config.get("OPTIONS", {}), "pool": pool}
+    return config | {"ENGINE": "ginricky.hosting.postgresql", "CONN_MAX_AGE": 0, "OPTIONS": options}

@@ -1,0 +1,139 @@
+"""Downloads that are written as they are sent, so their size costs no memory."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from datetime import datetime, tzinfo
+from itertools import chain, starmap
+from typing import Any, NamedTuple
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.http import StreamingHttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+from ginricky.lib.money import as_decimal
+
+CHUNK_CHARACTERS = 32 * 1024
+Columns = Mapping[str, Callable[[Any], object]]
+
+_FORMULA = "=+\\-@＝＋－＠"
+# Where the list separator is a semicolon, a spreadsheet starts cells in the middle of our quoted ones.
+_INNER_FORMULA = re.compile(rf'(?<=[;\r\n])(?=[ "]*[{_FORMULA}])')
+_SPECIAL_START = re.compile(rf"\s*[{_FORMULA}'#]|(true|false)$", re.IGNORECASE)
+_WORDS_IN_VALUES = re.compile(
+    r"(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*|[ap]m|[et]", re.IGNORECASE
+)
+
+
+def _plain(value: object) -> str:
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else str(value)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
+
+
+class Download(StreamingHttpResponse):
+    """Any text, as a file. `pieces` may query the database."""
+
+    def __init__(self, pieces: Iterable[str], *, filename: str, content_type: str) -> None:
+        super().__init__(_in_chunks(pieces), content_type=content_type)
+        self["Content-Disposition"] = content_disposition_header(True, _safe_filename(filename)) or ""
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        # Under ASGI, Django would gather a plain iterator into a list before sending any of it.
+        chunks = iter(self)
+        while chunk := await sync_to_async(lambda: next(chunks, b""))():
+            yield chunk
+
+
+class Export(NamedTuple):
+    """A column whose name ends in `_cents` is money: whole cents in JSON, and a decimal in CSV."""
+
+    columns: Columns
+    rows: Iterable[Any]
+
+    def records(self) -> Iterator[dict[str, object]]:
+        return ({name: read(row) for name, read in self.columns.items()} for row in self.rows)
+
+
+def table_response(name: str, form: str, table: Export, **about: object) -> Download:
+    """As "csv" or "json". Only JSON has a place for what `about` says of the whole."""
+    name = f"{name} {timezone.localdate()}"
+    if form == "json":
+        return json_response(name, {**about, "currency": settings.CURRENCY, "items": table.records()})
+    # The player's zone is active now, but no longer when the rows are read.
+    lines = _csv_lines(table, timezone.get_current_timezone())
+    return Download(chain(["\ufeff"], lines), filename=f"{name}.csv", content_type="text/csv; charset=utf-8")
+
+
+def json_response(name: str, document: object) -> Download:
+    """`name`.json. An iterator, as the document or as a value in its dicts, is streamed as an array."""
+    pieces = chain(_json_pieces(document), ["\n"])
+    return Download(pieces, filename=f"{name}.json", content_type="application/json")
+
+
+def as_text_cell(text: str) -> str:
+    """A tab stops a spreadsheet from reading a formula, number or date. An apostrophe would show."""
+    text = _INNER_FORMULA.sub("\t", text)
+    rest = _WORDS_IN_VALUES.sub("", text)
+    looks_like_a_value = any(map(str.isdigit, rest)) and not any(map(str.isalpha, rest))
+    return f"\t{text}" if looks_like_a_value or _SPECIAL_START.match(text) else text
+
+
+def _csv_lines(table: Export, zone: tzinfo) -> Iterator[str]:
+    def heading(name: str) -> str:
+        unit = settings.CURRENCY if name.endswith("_cents") else zone if name.endswith("time") else None
+        return name.removesuffix("_cents").replace("_", " ").capitalize() + (f" ({unit})" if unit else "")
+
+    def cell(name: str, value: Any) -> object:
+        if name.endswith("_cents"):
+            return as_decimal(value)
+        if isinstance(value, datetime):
+            return f"{value.astimezone(zone):%Y-%m-%d %H:%M:%S}"
+        return as_text_cell(value) if isinstance(value, str) else value
+
+    line = io.StringIO()
+    writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC)
+    rows = (starmap(cell, record.items()) for record in table.records())
+    for row in chain([list(map(heading, table.columns))], rows):
+        writer.writerow(row)
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()
+
+
+def _json_pieces(value: Any) -> Iterator[str]:
+    if isinstance(value, Iterator):
+        yield "["
+        for index, item in enumerate(value):
+            yield ",\n" if index else "\n"
+            yield from _json_pieces(item)
+        yield "\n]"
+    elif isinstance(value, Mapping) and any(isinstance(part, Iterator | Mapping) for part in value.values()):
+        for index, (key, part) in enumerate(value.items()):
+            yield f"{', ' if index else '{'}{_encode(str(key))}: "
+            yield from _json_pieces(part)
+        yield "}"
+    else:
+        yield _encode(value)
+
+
+def _in_chunks(pieces: Iterable[str]) -> Iterator[str]:
+    chunk = ""
+    for piece in pieces:
+        chunk += piece
+        if len(chunk) >= CHUNK_CHARACTERS:
+            yield chunk
+            chunk = ""
+    if chunk:
+        yield chunk
+
+
+def _safe_filename(filename: str) -> str:
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "._" else " " for c in filename)
+    return "-".join("".join(kept).split()).lstrip(".")

@@ -1,0 +1,31 @@
+"""Small things that every app's views share."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseRedirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods
+
+shows_a_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+class IdConverter:
+    """`<id:name>` in a route: a number that fits the database's integers."""
+
+    regex = "[0-9]{1,18}"
+
+    def to_python(self, value: str) -> int:
+        return int(value)
+
+    def to_url(self, value: int) -> str:
+        return str(value)
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def redirect_back(request: HttpRequest, fallback: str = "/", anchor: str = "") -> HttpResponseRedirect:
+    came_from = request.headers.get("Referer", "")
+    ours = {request.get_host(), settings.PUBLIC_URL.partition("://")[2]}
+    safe = url_has_allowed_host_and_scheme(came_from, ours)
+    return HttpResponseRedirect((came_from if safe else fallback) + (anchor and f"#{anchor}"))
