@@ -1,9 +1,6 @@
-import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.core import context
-from django.contrib import messages
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
@@ -11,8 +8,6 @@ from accounts import invitations
 from accounts.models import User
 from accounts.names import name_key, tidy_name
 from ginricky.lib.refusals import Conflict
-
-logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -55,10 +50,3 @@ class AccountAdapter(DefaultAccountAdapter):
     def add_message(self, request: HttpRequest, level: int, *args: Any, **kwargs: Any) -> None:
         if args[:1] != ("account/messages/logged_in.txt",):  # the page itself shows that
             super().add_message(request, level, *args, **kwargs)
-
-    def send_mail(self, *args: Any) -> None:
-        try:
-            super().send_mail(*args)
-        except OSError as error:
-            logger.warning("An account mail was not sent: %s", error)
-            messages.error(context.request, "The site could not send mail just now. Please try again later.")

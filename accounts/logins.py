@@ -6,18 +6,13 @@ from typing import Any
 
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
-from django.db import connection
+from django.contrib.sessions.models import Session
+from django.db.models import Exists
 from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import User
 from ginricky.lib import live
-
-# Plain SQL, because it runs before every move.
-_STILL_VALID = """
-    SELECT 1 FROM accounts_user, django_session
-    WHERE id = %s AND is_active AND password = %s AND session_key = %s AND expire_date > %s
-"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +31,9 @@ class Login:
         )
 
     def is_valid(self) -> bool:
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
-        with connection.cursor() as cursor:
-            cursor.execute(_STILL_VALID, [self.player_id, self.password_hash, self.session_key, now])
-            return cursor.fetchone() is not None
+        player = User.objects.filter(pk=self.player_id, is_active=True, password=self.password_hash)
+        session = Session.objects.filter(pk=self.session_key, expire_date__gt=timezone.now())
+        return player.filter(Exists(session)).exists()
 
 
 def session_mark(session_key: str) -> str:

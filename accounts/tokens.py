@@ -3,7 +3,6 @@
 import hashlib
 import re
 import secrets
-from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -12,8 +11,8 @@ from django.utils import timezone
 
 from accounts.models import ApiToken, User
 from ginricky.lib import limits
-from ginricky.lib.outages import OUTAGES
-from ginricky.lib.refusals import Conflict, Refused
+from ginricky.lib.outages import unless_down
+from ginricky.lib.refusals import Code, Conflict, Refused
 
 PREFIX = "gr_"  # lets secret scanners spot one, and keeps a token from starting with a dash
 LAST_USED_GRAIN = timedelta(hours=1)
@@ -21,7 +20,7 @@ _SHAPE = re.compile(PREFIX + r"[\w-]{43}", re.ASCII)
 
 
 class TooManyTokens(Conflict):
-    pass
+    code = Code.LIMIT_REACHED
 
 
 def _digest(token: str) -> str:
@@ -30,7 +29,7 @@ def _digest(token: str) -> str:
 
 @transaction.atomic
 def issue(*, player: User, label: str) -> str:
-    """The new token, which cannot be had again."""
+    """Returns the new token, which cannot be had again."""
     label = " ".join(label.split())
     if not 0 < len(label) <= limits.TOKEN_LABEL_LENGTH or "\0" in label:
         raise Refused(f"A token's label is text of 1 to {limits.TOKEN_LABEL_LENGTH} characters.")
@@ -59,6 +58,6 @@ def player_for(token: str) -> User | None:
     now = timezone.now()
     # Noting every use would put each read of the API on SQLite's write lock.
     if not found.last_used_at or now - found.last_used_at > LAST_USED_GRAIN:
-        with suppress(*OUTAGES):  # a full disk need not stop a read
+        with unless_down():  # a full disk need not stop a read
             ApiToken.objects.filter(pk=found.pk).update(last_used_at=now)
     return found.player

@@ -7,7 +7,7 @@ from accounts.models import User
 from games.disputes.models import Dispute
 from games.models import Game, LoggedMove, Seat
 from games.rules import Move
-from games.services.play import make_move
+from games.services.play import play_move
 from ledger.models import Entry, Score, Series
 from tests.support import dispute, good_move, open_games, start_series
 
@@ -56,7 +56,7 @@ def play_until_decided(game: Game) -> None:
     """A drawn game would be replaced, and the count be off."""
     while not game.ended_at:
         player, text = good_move(game)
-        make_move(
+        play_move(
             player_id=player.pk,
             game_id=game.pk,
             version=game.version,

@@ -3,6 +3,8 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
+_LISTENERS_AND_QUEUES = ("disputes.notices", "jobs.computer", "jobs.reminders", "live.pushes", "notices")
+
 
 class GamesConfig(AppConfig):
     name = "games"
@@ -14,4 +16,6 @@ class GamesConfig(AppConfig):
     def ready(self) -> None:
         from games.disputes.access import create_reviewers_group
 
+        for module in _LISTENERS_AND_QUEUES:
+            import_module(f"games.{module}")
         post_migrate.connect(create_reviewers_group, sender=self)

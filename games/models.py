@@ -21,6 +21,7 @@ class Game(models.Model):
     to_move = models.PositiveSmallIntegerField(null=True, default=0)  # a seat; empty once over
     deadline = models.DateTimeField(null=True)  # when the waiting player may claim
     reminded_of = models.DateTimeField(null=True)  # the last deadline that its mover was warned of
+    reminder_due_at = models.DateTimeField(null=True)  # set only while a warning is claimed or put off
     computer_due_at = models.DateTimeField(null=True)  # the computer's queue
     score = models.OneToOneField(Score, models.PROTECT, null=True)  # the latest, after any corrections
     dealt_at = models.DateTimeField(default=timezone.now)

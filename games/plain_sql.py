@@ -1,59 +1,80 @@
-"""Models read and written with SQL that is built once. The ORM's building it anew was a third of a move."""
+"""The statements of a move and a heartbeat, and the only ones that the site writes by hand to save time.
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Generic, TypeVar
+Each has a twin in the ORM, in tests/games/orm_twins.py, that a test holds it to and a benchmark times.
+"""
 
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model
+from django.db import connection
+from django.utils import timezone
 
-M = TypeVar("M", bound=Model)
+from accounts.logins import Login
+from accounts.models import User
+from games.models import Game, LoggedMove, Seat
+from ginricky.lib.sql import Reader, Writer, rows
+from ledger.models import Series
+
+_series, _seat, _player, _game = Reader(Series), Reader(Seat), Reader(User), Reader(Game)
+_moves = Writer(LoggedMove, [])
+_games = Writer(Game, ["version", "snapshot", "to_move"])
+
+_LOGIN = """
+    SELECT 1 FROM accounts_user player, django_session login
+    WHERE player.id = %s AND player.is_active AND player.password = %s
+    AND login.session_key = %s AND login.expire_date > %s
+"""
+# On SQLite a transaction already holds the one write lock.
+_LOCK = f"""
+    SELECT {_series.columns} FROM ledger_series
+    WHERE ledger_series.id = (SELECT game.series_id FROM games_game game WHERE game.id = %s)
+    {"FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""}
+"""
+_SEATS = f"""
+    SELECT {_seat.columns}, {_player.columns}, {_game.columns} FROM games_seat
+    JOIN accounts_user ON accounts_user.id = games_seat.player_id
+    JOIN games_game ON games_game.id = games_seat.game_id
+    WHERE games_seat.game_id = %s ORDER BY games_seat."index"
+"""
+_OPEN_GAMES = f"""
+    SELECT game.id, game.version, game.to_move = seat."index", seat.opponent_id,
+        game.computer_due_at IS NOT NULL
+    FROM games_seat seat JOIN games_game game ON game.id = seat.game_id
+    WHERE seat.player_id = %s AND seat.stage = {Seat.Stage.PLAYING.value} ORDER BY seat.game_id
+"""
+_UNREAD = "SELECT COUNT(*) FROM accounts_notice notice WHERE notice.player_id = %s AND notice.read_at IS NULL"
 
 
-def rows(sql: str, *values: Any) -> list[tuple]:
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        cursor.execute(sql, values)
-        return cursor.fetchall() if cursor.description else []
+def is_logged_in(login: Login) -> bool:
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    return bool(rows(_LOGIN, login.player_id, login.password_hash, login.session_key, now))
 
 
-class Reader(Generic[M]):
-    """Select `columns`, and call this on an iterator over the row: it takes its own values from it."""
-
-    def __init__(self, model: type[M]) -> None:
-        self.model, self.connection = model, connections[DEFAULT_DB_ALIAS]
-        fields, table = model._meta.concrete_fields, model._meta.db_table
-        self.names = [field.attname for field in fields]
-        self.columns = ", ".join(f'{table}."{field.column}"' for field in fields)
-        self.converters = [
-            (place, column, convert)
-            for place, column in enumerate(field.get_col(table) for field in fields)
-            for convert in self.connection.ops.get_db_converters(column)
-            + column.get_db_converters(self.connection)
-        ]
-
-    def __call__(self, row: Iterator[Any]) -> M:
-        values = [next(row) for _ in self.names]
-        for place, column, convert in self.converters:
-            values[place] = convert(values[place], column, self.connection)
-        return self.model.from_db(DEFAULT_DB_ALIAS, self.names, values)
+def lock_series_of(game_id: int) -> Series | None:
+    found = rows(_LOCK, game_id)
+    return _series(iter(found[0])) if found else None
 
 
-class Writer:
-    """Inserts or updates these fields of a model's instances."""
+def seats_at(game_id: int) -> list[Seat]:
+    """Returns both, the starter's first, each with its player and with the same game object."""
+    seats, game = [], None
+    for row in map(iter, rows(_SEATS, game_id)):
+        seat = _seat(row)
+        seat.player = _player(row)
+        seat.game = game = game or _game(row)
+        seats.append(seat)
+    return seats
 
-    def __init__(self, model: type[Model], names: Sequence[str]) -> None:
-        self.fields: list[Any] = [model._meta.get_field(name) for name in names]
-        table, columns = model._meta.db_table, [f'"{field.column}"' for field in self.fields]
-        self._insert = (
-            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
-        )
-        self._update = f"UPDATE {table} SET {', '.join(f'{column} = %s' for column in columns)} WHERE id = %s"
 
-    def insert(self, instance: Model) -> None:
-        rows(self._insert, *self._values(instance))
+def log_move(move: LoggedMove) -> None:
+    _moves.insert(move)
 
-    def update(self, instance: Model) -> None:
-        rows(self._update, *self._values(instance), instance.pk)
 
-    def _values(self, instance: Model) -> list[object]:
-        connection = connections[DEFAULT_DB_ALIAS]
-        return [field.get_db_prep_save(getattr(instance, field.attname), connection) for field in self.fields]
+def save_game(game: Game) -> None:
+    _games.update(game)
+
+
+def open_games_of(player_id: int) -> list[tuple]:
+    """Returns the fields of games.live.status.OpenGame for each, in dealing order."""
+    return rows(_OPEN_GAMES, player_id)
+
+
+def unread_count(player_id: int) -> int:
+    return rows(_UNREAD, player_id)[0][0]

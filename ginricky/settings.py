@@ -91,6 +91,7 @@ INSTALLED_APPS = [
     "games",
     "ledger",
     "accounts",
+    "accounts.notifications",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -179,6 +180,9 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True
 HAS_MAIL = bool(env.text("EMAIL_URL"))
 EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 globals().update(env.mail())
+EMAIL_DELIVERY_BACKEND = EMAIL_BACKEND
+if HAS_MAIL:
+    EMAIL_BACKEND = "accounts.notifications.outbox.Backend"
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.sender((_url and _url.hostname) or "localhost")
 ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL else "none"

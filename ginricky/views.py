@@ -8,7 +8,8 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from ginricky.lib.outages import OUTAGES, TRY_AGAIN, outage_behind
+from ginricky.lib.outages import STORE_ERRORS, TRY_AGAIN, outage_behind
+from ginricky.lib.refusals import CODE_BY_STATUS
 
 
 @require_safe
@@ -16,7 +17,9 @@ def health(request: HttpRequest) -> HttpResponse:
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
-    except OUTAGES:
+    except STORE_ERRORS as error:
+        if not outage_behind(error):
+            raise
         return HttpResponse("the database is not answering\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
 
@@ -28,9 +31,9 @@ def bare_error(status: int, title: str, text: str, button: str = "") -> HttpResp
 
 
 def error_for(path: str, *, is_htmx: bool, status: int, title: str, text: str) -> HttpResponse:
-    """In the form that the asker reads: JSON for a program, a notice for htmx, or else a page."""
+    """In the form that the asker reads: JSON for a program, a line for htmx, or else a page."""
     if path.startswith("/api/"):
-        return JsonResponse({"detail": text}, status=status)
+        return JsonResponse({"detail": text, "code": CODE_BY_STATUS[status]}, status=status)
     if is_htmx:
         return HttpResponse(render_to_string("live/refusal.html", {"text": text}), status=status)
     return bare_error(status, title, text)

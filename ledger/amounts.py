@@ -11,7 +11,7 @@ from django.conf import settings
 
 from ginricky.lib import limits
 from ginricky.lib.money import format_money
-from ginricky.lib.refusals import Refused
+from ginricky.lib.refusals import Code, Refused
 
 _HOW = "Type it in digits, like 12.50."
 _MARKS = str.maketrans("٫٬。、’‘ʼ`−–—‐‒", ".'.,''''-----")
@@ -50,9 +50,11 @@ def parse_amount(typed: str) -> int:
 
 def check_amount(cents: int) -> int:
     if cents <= 0:
-        raise Refused(f"A payment must be more than zero: at least {format_money(1)}.")
+        raise Refused(f"A payment must be more than zero: at least {format_money(1)}.", code=Code.BAD_AMOUNT)
     if cents > limits.PAYMENT_CENTS:
-        raise Refused(f"One payment can be at most {format_money(limits.PAYMENT_CENTS)}.")
+        raise Refused(
+            f"One payment can be at most {format_money(limits.PAYMENT_CENTS)}.", code=Code.BAD_AMOUNT
+        )
     return cents
 
 

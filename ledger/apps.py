@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
@@ -8,4 +10,5 @@ class LedgerConfig(AppConfig):
     def ready(self) -> None:
         from ginricky.lib.append_only import install_guards
 
+        import_module("ledger.notices")  # it listens for events
         post_migrate.connect(install_guards)

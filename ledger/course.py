@@ -5,10 +5,9 @@ import secrets
 from django.http import Http404
 from django.utils import timezone
 
-from accounts.models import Notice, User
-from accounts.notifications.inbox import notify
-from ginricky.lib import live
-from ginricky.lib.money import format_money
+from accounts.models import User
+from ginricky.lib.events import announce
+from ledger.events import SeriesAdvanced, SeriesEnded
 from ledger.models import Series
 
 
@@ -28,7 +27,7 @@ def lock_for(player: User, series_id: int) -> Series:
 
 
 def start(series: Series) -> range:
-    """Begin play, and answer with the numbers of the games to deal."""
+    """Begin play. Returns the numbers of the games to deal."""
     series.status = Series.Status.ACTIVE
     series.started_at = timezone.now()
     series.challenger_starts = bool(secrets.randbelow(2))
@@ -36,10 +35,10 @@ def start(series: Series) -> range:
 
 
 def advance(series: Series, *, replace_drawn: bool = False) -> range:
-    """Save the series after a change: answer with the numbers of the games to deal, or end it."""
+    """Save the series after a change, and end it if it is over. Returns the numbers of the games to deal."""
     first = series.dealt + 1
     if series.status == Series.Status.ACTIVE and not series.stop:
-        series.dealt += max(_games_wanted(series), replace_drawn)
+        series.dealt += max(_games_wanted(series), 1 if replace_drawn else 0)
     just_ended = series.status == Series.Status.ACTIVE and not series.open_games
     if just_ended:
         series.status, series.ended_at, series.stop_offered_by = Series.Status.ENDED, timezone.now(), None
@@ -47,10 +46,7 @@ def advance(series: Series, *, replace_drawn: bool = False) -> range:
         series.status = Series.Status.VOIDED
     series.winner = winner_of(series)
     series.save()
-    if just_ended and series.status == Series.Status.ENDED:
-        for player in series.players:
-            notify(player, Notice.Kind.SERIES, _farewell(series, player), series.get_absolute_url())
-    live.announce(series.challenger_id, series.opponent_id)
+    announce(SeriesEnded(series) if just_ended else SeriesAdvanced(series))
     return range(first, series.dealt + 1)
 
 
@@ -62,7 +58,7 @@ def _games_wanted(series: Series) -> int:
     # Each decided deal is one point, so the totals count them.
     left = series.deals - sum(totals) - series.open_games
     needs_decider = not series.open_games and totals[0] == totals[1]
-    return min(room, max(left, needs_decider))
+    return min(room, max(left, 1 if needs_decider else 0))
 
 
 def winner_of(series: Series) -> User | None:
@@ -80,10 +76,3 @@ def starter_of(series: Series, number: int) -> User:
     challenger, opponent = series.players
     first, second = (challenger, opponent) if series.challenger_starts else (opponent, challenger)
     return first if number % 2 else second
-
-
-def _farewell(series: Series, player: User) -> str:
-    verb = "tied" if series.winner is None else "won" if series.winner == player else "lost"
-    cents = series.cents_won_by(player)
-    money = f" You are {'up' if cents > 0 else 'down'} {format_money(abs(cents))}." if cents else ""
-    return f"You {verb} your series with {series.other(player)}.{money}"

@@ -8,14 +8,15 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from accounts.models import Notice, User
-from accounts.notifications.inbox import mark_read, notify
-from ginricky.lib import limits, live
+from accounts.models import User
+from ginricky.lib import limits
+from ginricky.lib.events import announce
 from ginricky.lib.money import format_money
-from ginricky.lib.refusals import Conflict, Refused, throttle
+from ginricky.lib.refusals import Code, Conflict, Refused, throttle
 from ledger import scores
 from ledger.amounts import check_amount
 from ledger.balances import balance_between, have_played
+from ledger.events import PaymentAnswered, PaymentRecorded, PaymentRuledOn
 from ledger.models import Entry, Payment
 
 Status = Payment.Status
@@ -44,7 +45,7 @@ def record(
 
 
 def settle(*, player: User, other: User, cents: int, request_key: UUID) -> Payment | None:
-    """Pay off `cents`, the open amount that the player was shown. None if nothing is left to pay."""
+    """Pay off `cents`, the open amount that the player was shown. Returns None if nothing is left to pay."""
     throttle(limits.PAYMENTS, player.pk)
     payment = _draft(player, other, cents < 0, abs(cents), "", request_key) if cents else None
     with transaction.atomic():
@@ -90,7 +91,7 @@ def reverse(*, payment_id: int, by: User, reason: str) -> Payment:
     scores.reverse(payment.entries.get(), by=by, reason=reason)
     payment.status = Status.REVERSED
     payment.save(update_fields=["status"])
-    live.announce(payment.payer_id, payment.receiver_id)
+    announce(PaymentRuledOn(payment, by))
     return payment
 
 
@@ -99,6 +100,7 @@ def count_anyway(payment: Payment, *, by: User, reason: str) -> None:
     payment.status, payment.answered_at = Status.CONFIRMED, timezone.now()
     payment.save(update_fields=["status", "answered_at"])
     _book(payment, by, reason)
+    announce(PaymentRuledOn(payment, by))
 
 
 def payment_for(player: User, payment_id: int) -> Payment:
@@ -123,9 +125,9 @@ def tidy_note(note: str) -> str:
 
 def _draft(player: User, other: User, player_paid: bool, cents: int, note: str, key: UUID) -> Payment:
     if not have_played(player, other):
-        raise Refused(f"You have not played {other}, so you share no books.")
+        raise Refused(f"You have not played {other}, so you share no books.", code=Code.NO_SHARED_BOOKS)
     if other.is_computer:
-        raise Refused("The computer never plays for money.")
+        raise Refused("The computer never plays for money.", code=Code.NO_SHARED_BOOKS)
     payer, receiver = (player, other) if player_paid else (other, player)
     return Payment(
         payer=payer,
@@ -153,7 +155,7 @@ def _already_recorded(payment: Payment) -> Payment | None:
     first = Payment.objects.filter(recorded_by=payment.recorded_by, request_key=payment.request_key).first()
     contents = ("payer_id", "receiver_id", "cents", "note")
     if first and any(getattr(first, name) != getattr(payment, name) for name in contents):
-        raise Conflict(_KEY_REUSED)
+        raise Conflict(_KEY_REUSED, code=Code.KEY_REUSED)
     return first
 
 
@@ -163,40 +165,43 @@ def _refuse_doubles(payment: Payment, last_seen: int | None) -> None:
     if payment.recorded_by == payment.receiver and same_way.pending().filter(cents=payment.cents).exists():
         raise Conflict(
             f"{payment.payer} has already recorded paying you {format_money(payment.cents)}. "
-            "Confirm that payment; if this is a second one, record it afterwards."
+            "Confirm that payment; if this is a second one, record it afterwards.",
+            code=Code.POSSIBLE_DOUBLE,
         )
     if last_seen is None:
         return
     if unseen := same_way.filter(pk__gt=last_seen, status__in=(Status.PENDING, Status.CONFIRMED)).last():
         raise Conflict(
             f"A payment of {format_money(unseen.cents)} from {unseen.payer} was recorded after you opened "
-            "this form. If yours is another one, send the form again."
+            "this form. If yours is another one, send the form again.",
+            code=Code.POSSIBLE_DOUBLE,
         )
 
 
 def _save(payment: Payment) -> Payment:
-    amount = format_money(payment.cents)
     if payment.recorded_by == payment.receiver:
         payment.status, payment.answered_at = Status.CONFIRMED, timezone.now()
     elif not payment.receiver.is_active:
-        raise Refused(f"{payment.receiver} no longer plays here, so cannot confirm a payment from you.")
+        raise Refused(
+            f"{payment.receiver} no longer plays here, so cannot confirm a payment from you.",
+            code=Code.PLAYER_GONE,
+        )
     elif (
         Payment.objects.filter(payer=payment.payer, receiver=payment.receiver).pending().count()
         >= limits.PENDING_PAYMENTS
     ):
         raise Refused(
             f"{limits.PENDING_PAYMENTS} of your payments are waiting for {payment.receiver}, "
-            "which is the limit. Withdraw one, or wait for an answer."
+            "which is the limit. Withdraw one, or wait for an answer.",
+            code=Code.LIMIT_REACHED,
         )
     try:
         payment.save()
     except IntegrityError:  # the same key at the same instant, under another pair's lock
-        raise Conflict(_KEY_REUSED) from None
+        raise Conflict(_KEY_REUSED, code=Code.KEY_REUSED) from None
     if payment.status == Status.CONFIRMED:
         _book(payment)
-        _tell(payment.payer, payment, f"{payment.receiver} recorded your payment of {amount}.")
-    else:
-        _tell(payment.receiver, payment, f"{payment.payer} says they paid you {amount}. Did it arrive?")
+    announce(PaymentRecorded(payment, payment.recorded_by))
     return payment
 
 
@@ -205,20 +210,23 @@ def _answer(player: User, payment_id: int, answer: Payment.Status) -> Payment:
     _lock_pair(found.payer_id, found.receiver_id)
     payment = _lock(payment_id)
     if answer == Status.WITHDRAWN and player != payment.recorded_by:
-        raise Refused(f"Only {payment.recorded_by}, who recorded this payment, can withdraw it.")
+        raise Refused(
+            f"Only {payment.recorded_by}, who recorded this payment, can withdraw it.",
+            code=Code.NOT_YOURS_TO_ANSWER,
+        )
     if answer != Status.WITHDRAWN and player != payment.receiver:
-        raise Refused(f"Only {payment.receiver} can say whether this payment arrived.")
+        raise Refused(
+            f"Only {payment.receiver} can say whether this payment arrived.", code=Code.NOT_YOURS_TO_ANSWER
+        )
     if payment.status == answer:
         return payment
     if payment.status != Status.PENDING:
-        raise Conflict(f"That payment has already been {payment.status}.")
+        raise Conflict(f"That payment has already been {payment.status}.", code=Code.ALREADY_ANSWERED)
     payment.status, payment.answered_at = answer, timezone.now()
     payment.save(update_fields=["status", "answered_at"])
     if answer == Status.CONFIRMED:
         _book(payment)
-    mark_read(payment.receiver, kind=Notice.Kind.PAYMENT, url=payment.get_absolute_url())
-    did = "withdrew their" if answer == Status.WITHDRAWN else f"{answer} your"
-    _tell(payment.other(player), payment, f"{player} {did} payment of {format_money(payment.cents)}.")
+    announce(PaymentAnswered(payment, player))
     return payment
 
 
@@ -232,8 +240,3 @@ def _book(payment: Payment, by: User | None = None, reason: str = "") -> None:
         made_by=by,
         reason=reason,
     )
-
-
-def _tell(player: User, payment: Payment, text: str) -> None:
-    notify(player, Notice.Kind.PAYMENT, text, payment.get_absolute_url())
-    live.announce(payment.other(player).pk)

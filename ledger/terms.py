@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ginricky.lib.money import format_stake
-from ginricky.lib.refusals import Refused
+from ginricky.lib.refusals import Code, Refused
 
 
 class Range(NamedTuple):
@@ -44,10 +44,12 @@ class Terms:
         for name, allowed in RANGES.items():
             value = getattr(self, name)
             if value is not None and not allowed.low <= value <= allowed.high:
-                raise Refused(allowed.rule)
+                raise Refused(allowed.rule, code=Code.BAD_TERMS)
         if self.turn_seconds is not None and self.turn_seconds not in TURN_TIMES:
             choices = ", ".join(f"{seconds} ({words})" for seconds, words in TURN_TIMES.items())
-            raise Refused(f"The time per turn must be none or, in seconds, one of {choices}.")
+            raise Refused(
+                f"The time per turn must be none or, in seconds, one of {choices}.", code=Code.BAD_TERMS
+            )
 
     @property
     def stakes(self) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,7 @@ from threading import Barrier
 from uuid import uuid4
 
 from django.contrib.auth.models import Group
-from django.db import connection
+from django.db import OperationalError, connection
 
 from accounts.models import User
 from games.bots import bots_for
@@ -21,11 +22,13 @@ from games.disputes import remedies
 from games.disputes import services as disputes
 from games.disputes.access import REVIEWERS
 from games.disputes.models import Dispute
+from games.live.pushes import table_at
 from games.models import Game
 from games.rules import snapshot, view_of
 from games.rules.cards import parse_cards, without
 from games.services import challenges
-from games.services.play import submit_move
+from games.services.play import play_sent_move
+from games.services.seats import order_hand
 from ginricky.lib.refusals import Refused
 from ledger import payments
 from tests.servers import PROJECT, shared_database_url
@@ -64,9 +67,15 @@ def seated(game):
 
 def move(game, player, text, **options):
     game.refresh_from_db()
-    table = submit_move(player_id=player.pk, game_id=game.pk, version=game.version, text=text, **options)
+    position = play_sent_move(
+        player_id=player.pk, game_id=game.pk, version=game.version, text=text, **options
+    )
     game.refresh_from_db()
-    return table
+    return table_at(position, player.pk)
+
+
+def arrange(game, player, order):
+    return table_at(order_hand(player_id=player.pk, game_id=game.pk, order=order), player.pk)
 
 
 def good_move(game, level="medium"):
@@ -113,7 +122,7 @@ def lose(game, loser, hand="6s 7s 8s 3c 3d 3h Ah"):
 
 
 def at_once(*calls):
-    """Run each call in its own thread, together. Answers with each one's result or refusal."""
+    """Run each call in its own thread, together. Returns each one's result or refusal."""
     barrier = Barrier(len(calls))
 
     def run(call):
@@ -149,6 +158,13 @@ def drop_guards():
                 cursor.execute(f"DROP TRIGGER {name}")
         else:
             cursor.execute("SET CONSTRAINTS ALL IMMEDIATE; DROP FUNCTION IF EXISTS refuse_change CASCADE")
+
+
+def full_disk(*arguments):
+    """For `connection.execute_wrapper`: fails each statement as the database's own driver would."""
+    error = sqlite3.OperationalError("database or disk is full")
+    error.sqlite_errorcode = sqlite3.SQLITE_FULL
+    raise OperationalError(*error.args) from error
 
 
 def lost_game(loser, winner, hand="6s 7s 8s 3c 3d 3h Ah", cents_per_point=25):

@@ -1,6 +1,7 @@
 import re
 
 from ginricky.lib import limits
+from ginricky.lib.refusals import Code
 from tests.servers import PROJECT
 
 
@@ -18,3 +19,8 @@ def test_every_link_between_pages_leads_somewhere():
     for page in (PROJECT / "README.md", *PROJECT.glob("docs/*.md")):
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), (page.name, target)
+
+
+def test_every_code_of_a_refusal_is_explained():
+    errors = (PROJECT / "docs/command-and-api.md").read_text().partition("| Status | `code` |")[2]
+    assert set(re.findall(r"`([a-z_]+)`", errors.partition("\n\n")[0])) == set(Code)

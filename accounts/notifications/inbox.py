@@ -1,13 +1,20 @@
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.utils import timezone
 
 from accounts.models import Notice, User
-from ginricky.lib import live
+from ginricky.lib import news
+from ginricky.lib.events import after_commit, announce
 
 MAILED_KINDS = (Notice.Kind.CHALLENGE, Notice.Kind.TURN)
 # Time for a player who is on the site to see it there, and for more to join it in one mail.
 GATHERING = timedelta(minutes=2)
+
+
+@dataclass(frozen=True)
+class InboxChanged:
+    player_id: int
 
 
 def notify(player: User, kind: Notice.Kind, text: str, url: str) -> None:
@@ -16,7 +23,7 @@ def notify(player: User, kind: Notice.Kind, text: str, url: str) -> None:
         return
     mail_due_at = timezone.now() + GATHERING if player.wants_email and kind in MAILED_KINDS else None
     Notice.objects.create(player=player, kind=kind, text=text, url=url, mail_due_at=mail_due_at)
-    live.announce(player.pk)
+    announce(InboxChanged(player.pk))
 
 
 def mark_read(player: User, **which: object) -> None:
@@ -24,4 +31,9 @@ def mark_read(player: User, **which: object) -> None:
     # Looking first keeps page views off SQLite's write lock.
     if unread.exists():
         unread.update(read_at=timezone.now())
-        live.announce(player.pk)
+        announce(InboxChanged(player.pk))
+
+
+@after_commit(InboxChanged)
+def _tell_open_pages(event: InboxChanged) -> None:
+    news.tell([news.Topic.INBOX], event.player_id)

@@ -1,12 +1,12 @@
-"""Mails unread notices, in batches. A background loop does it, so no request waits for a mail server."""
+"""Mails unread notices, in batches."""
 
-import logging
 from datetime import timedelta
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core import signing
 from django.core.mail import EmailMessage
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
@@ -14,39 +14,44 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Notice, User
-from accounts.notifications.inbox import GATHERING
+from ginricky.lib.queues import Queue, served
 
-logger = logging.getLogger(__name__)
-
-IDLE_SECONDS = 20.0
+IDLE_SECONDS = 60.0  # less than a notice gathers for, so nothing needs to wake the queue
 RETRY = timedelta(minutes=5)
 STALE = timedelta(days=1)
 _SALT = "unsubscribe"
 
 
-def send_next_due() -> float:
-    """Send one player's batch, if one is due. Answers with the seconds until it should look again."""
-    now = timezone.now()
-    due = Notice.objects.filter(mail_due_at__lte=now).select_related("player")
-    if not (first := due.order_by("mail_due_at").first()):
-        return IDLE_SECONDS
-    player = first.player
-    # Claimed by moving it to the time of a retry: no other process takes it, and a crash does not lose it.
-    player.notices.filter(mail_due_at__lte=timezone.now() + GATHERING).update(mail_due_at=now + RETRY)
-    batch = list(player.notices.filter(mail_due_at=now + RETRY).order_by("pk"))
-    news = [notice for notice in batch if not notice.read_at and now - notice.created_at < STALE]
+def _first_of_each_player() -> QuerySet[Notice]:
+    """A player's oldest unsent notice stands in the queue for them all."""
+    unsent = Notice.objects.filter(mail_due_at__isnull=False)
+    return unsent.exclude(Exists(unsent.filter(player=OuterRef("player"), pk__lt=OuterRef("pk"))))
+
+
+def _send_batch(notice_id: int) -> None:
+    if not (player := User.objects.filter(notices=notice_id).first()):  # the account has just been closed
+        return
+    batch = list(player.notices.filter(mail_due_at__isnull=False).order_by("pk"))
+    news = [notice for notice in batch if not notice.read_at and timezone.now() - notice.created_at < STALE]
     if news and player.wants_email and player.is_active and (address := address_of(player)):
-        try:
-            _message(player, address, news).send()
-        except OSError as error:
-            logger.warning("A mail was not sent, and will be tried again: %s", error)
-            return 0
+        _message(player, address, news).send()
     Notice.objects.filter(pk__in=[notice.pk for notice in batch]).update(mail_due_at=None)
-    return 0
+
+
+QUEUE = served(
+    Queue(
+        name="notices to mail",
+        rows=_first_of_each_player,
+        due="mail_due_at",
+        work=_send_batch,
+        pause=RETRY,
+        idle_seconds=IDLE_SECONDS,
+    )
+)
 
 
 def address_of(player: User) -> str | None:
-    """Only a confirmed one: anyone can type a stranger's."""
+    """Returns only a confirmed one: anyone can type a stranger's."""
     return EmailAddress.objects.filter(user=player, verified=True).values_list("email", flat=True).first()
 
 

@@ -1,4 +1,4 @@
-"""Every failure leaves as {"detail": "a sentence"}."""
+"""Every failure leaves as {"detail": "a sentence", "code": "a_word"}."""
 
 import logging
 from typing import Any
@@ -9,8 +9,8 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, Field
 
 from ginricky.lib import limits
-from ginricky.lib.outages import OUTAGES, TRY_AGAIN
-from ginricky.lib.refusals import Refused, TooFast
+from ginricky.lib.outages import TRY_AGAIN, outage_behind
+from ginricky.lib.refusals import CODE_BY_STATUS, Code, Refused, TooFast
 
 logger = logging.getLogger(__name__)
 
@@ -28,23 +28,27 @@ MEANINGS = {
 
 class Error(BaseModel):
     detail: str = Field(description="What went wrong, in words fit to show a person.")
+    code: str = Field(description=f"The same for a program: {', '.join(f'`{code}`' for code in Code)}.")
 
 
 def answers(shape: Any, *errors: int, status: int = 200) -> dict[int, Any]:
-    """A route's responses: its success, its own errors, and those that any route can meet."""
+    """Returns a route's responses: its success, its own errors, and those that any route can meet."""
     return {status: shape} | dict.fromkeys(sorted({401, 429, 503, *errors}), Error)
 
 
-def failure(status: int, detail: str, headers: dict[str, str] | None = None) -> JsonResponse:
-    return JsonResponse({"detail": detail}, status=status, headers=headers)
+def failure(
+    status: int, detail: str, headers: dict[str, str] | None = None, code: Code | None = None
+) -> JsonResponse:
+    code = code or CODE_BY_STATUS.get(status, Code.INVALID)
+    return JsonResponse({"detail": detail, "code": code}, status=status, headers=headers)
 
 
 def explain(request: HttpRequest, error: Any) -> JsonResponse:
     match error:
         case TooFast():
-            return failure(error.status, str(error), {"Retry-After": str(error.retry_after)})
+            return failure(error.status, str(error), {"Retry-After": str(error.retry_after)}, error.code)
         case Refused():
-            return failure(error.status, str(error))
+            return failure(error.status, str(error), code=error.code)
         case AuthenticationError():
             detail = "Send a valid token, as “Authorization: Bearer TOKEN”. Your account page makes them."
             return failure(401, detail, {"WWW-Authenticate": "Bearer"})
@@ -58,7 +62,7 @@ def explain(request: HttpRequest, error: Any) -> JsonResponse:
             return failure(413, MEANINGS[413])
         case SuspiciousOperation():
             return failure(422, "The request is too large or malformed.")
-    if isinstance(error, OUTAGES):
+    if outage_behind(error):
         logger.warning("An API request must wait until storage is back: %s", type(error).__name__)
         return failure(503, TRY_AGAIN, {"Retry-After": "2"})
     logger.error("Internal Server Error: %s", request.path, exc_info=error)

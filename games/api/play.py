@@ -11,9 +11,10 @@ from games.api.auth import ApiRequest
 from games.api.errors import answers
 from games.api.inputs import LARGEST, NewMove, Window
 from games.api.outputs import GamePage, GameView, Record
+from games.live.pushes import table_at
 from games.models import Game, Seat
 from games.replay.records import record_of
-from games.services.play import submit_move
+from games.services.play import play_sent_move
 
 router = Router(tags=["Games"])
 
@@ -50,14 +51,14 @@ def read_game(request: ApiRequest, id: int) -> GameView:
 @router.post("games/{id:id}/moves", response=answers(GameView, 404, 409, 413, 422), summary="Make a move")
 def make_move(request: ApiRequest, id: int, body: NewMove) -> GameView:
     """Safe to send again: a move is made only on the version that it names, and is otherwise a 409."""
-    table = submit_move(
+    position = play_sent_move(
         player_id=request.auth.pk,
         game_id=id,
         version=body.version,
         text=body.move,
         stop_series=body.stop_series,
     )
-    return GameView.of(table)
+    return GameView.of(table_at(position, request.auth.pk))
 
 
 @router.get("games/{id:id}/record", response=answers(Record, 404, 409), summary="Get a game's record")

@@ -13,7 +13,7 @@ from games.disputes.remedies import Proposal
 from games.models import Game, Seat
 from games.rules import view_of
 from games.services import challenges
-from games.services.play import make_move
+from games.services.play import play_move
 from ledger import payments
 from ledger.balances import balance_between
 from ledger.models import Series
@@ -24,7 +24,7 @@ LEVELS = {"demo": "expert", "shark": "expert", "rookie": "medium"}
 
 @transaction.atomic
 def populate(password: str) -> dict[str, str]:
-    """Answers with the names to log in with, by role."""
+    """Returns the names to log in with, by role."""
     you, shark, rookie = (User.objects.create_user(name, password=password) for name in LEVELS)
     admin = User.objects.create_superuser("admin", password=password)
 
@@ -68,7 +68,7 @@ def _play(series: Series, moves: int = 1000) -> Series:
         seat = game.seats.select_related("player").get(index=game.to_move or 0)
         choose = bots_for(game.variant).players[seat.player.computer_level or LEVELS[seat.player.username]]
         move = choose(view_of(game.load_state(), seat.index), Random())
-        make_move(player_id=seat.player_id, game_id=game.pk, version=game.version, move=move)
+        play_move(player_id=seat.player_id, game_id=game.pk, version=game.version, move=move)
     return series
 
 

@@ -10,9 +10,11 @@ from games.models import Game
 from games.rules import VARIANTS
 from games.services.play import deal_games
 from games.services.stopping import stop_now
+from ginricky.lib.events import announce
 from ginricky.lib.refusals import Conflict, Refused
 from ledger import course, payments, scores
 from ledger.balances import balance_between
+from ledger.events import ScoreCorrected
 from ledger.models import Payment, Score, Series
 
 ABOUT_A_GAME = (Remedy.VOID_GAME, Remedy.CORRECT)
@@ -61,7 +63,7 @@ def asked_in(dispute: Dispute) -> Proposal:
 
 
 def open_to_players(subject: Game | Series | Payment) -> list[Remedy]:
-    """What a player may ask for now. With none, there is nothing to dispute."""
+    """Returns what a player may ask for now. With none, there is nothing to dispute."""
     if isinstance(subject, Payment):
         if subject.status == Payment.Status.CONFIRMED:
             return [Remedy.REVERSE_PAYMENT]
@@ -172,9 +174,13 @@ def carry_out(dispute: Dispute, effect: Effect, *, by: User, reason: str) -> Non
         return
     series = dispute.series
     assert series
-    for old in effect.replaced:
-        new = scores.correct(series, old, loser=effect.loser, points=effect.points, by=by, reason=reason)
-        series.games.filter(number=old.number).update(score=new)
+    corrected = tuple(
+        scores.correct(series, old, loser=effect.loser, points=effect.points, by=by, reason=reason)
+        for old in effect.replaced
+    )
+    for score in corrected:
+        series.games.filter(number=score.number).update(score=score)
+    announce(ScoreCorrected(series, corrected))
     if effect.remedy == Remedy.VOID_SERIES:
         stop_now(series, Series.Stop.VOIDED, by=dispute.raised_by)
     else:

@@ -5,15 +5,15 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from accounts.models import Notice, User
-from accounts.notifications.inbox import notify
-from games.disputes import remedies, wording
+from accounts.models import User
+from games.disputes import events, remedies
 from games.disputes.access import may_review
 from games.disputes.models import Dispute, Remedy, Reply, Ruling
 from games.disputes.remedies import Proposal
 from games.models import Game
-from ginricky.lib import limits, live
-from ginricky.lib.refusals import Conflict, Refused, throttle
+from ginricky.lib import limits
+from ginricky.lib.events import announce
+from ginricky.lib.refusals import Code, Conflict, Refused, throttle
 from ledger import course
 from ledger.models import Payment, Series
 from ledger.payments import payment_for
@@ -33,7 +33,7 @@ class AlreadyDisputed(Conflict):
 def raise_dispute(
     *, player: User, subject: Game | Series | Payment, proposal: Proposal, reason: str
 ) -> Dispute:
-    """Sent twice, it answers with the first dispute."""
+    """Sent twice, it returns the first dispute."""
     throttle(limits.DISPUTE_STEPS, player.pk)
     dispute = draft(player, subject)
     _lock_subject(dispute)
@@ -47,16 +47,17 @@ def raise_dispute(
         raise Refused("That is not something you can ask for here.")
     if Dispute.objects.open().filter(raised_by=player).count() >= limits.OPEN_DISPUTES:
         raise Refused(
-            f"You have {limits.OPEN_DISPUTES} open disputes, which is the limit. Withdraw one first."
+            f"You have {limits.OPEN_DISPUTES} open disputes, which is the limit. Withdraw one first.",
+            code=Code.LIMIT_REACHED,
         )
     dispute.loser, dispute.points = effect.loser, effect.points
     dispute.save()
-    _tell(dispute, dispute.against, f"{player} disputes {wording.subject_of(dispute)}. Answer or concede.")
+    announce(events.DisputeRaised(dispute, player))
     return dispute
 
 
 def draft(player: User, subject: Game | Series | Payment) -> Dispute:
-    """An unsaved dispute about something of this player's."""
+    """Returns an unsaved dispute about something of this player's."""
     if isinstance(subject, Payment):
         payment = payment_for(player, subject.pk)
         return Dispute(raised_by=player, against=payment.other(player), payment=payment)
@@ -76,14 +77,15 @@ def reply(*, player: User, dispute_id: int, text: str) -> Dispute:
     if said[-1:] == [text]:
         return dispute
     if len(said) >= limits.DISPUTE_REPLIES:
-        raise Refused(f"You have written {limits.DISPUTE_REPLIES} times in this dispute, which is the limit.")
+        raise Refused(
+            f"You have written {limits.DISPUTE_REPLIES} times in this dispute, which is the limit.",
+            code=Code.LIMIT_REACHED,
+        )
     Reply.objects.create(dispute=dispute, author=player, text=text)
     if player == dispute.against and not dispute.answered_at:
         dispute.answered_at = timezone.now()
         dispute.save(update_fields=["answered_at"])
-    _tell(
-        dispute, dispute.other(player), f"{player} wrote in your dispute about {wording.subject_of(dispute)}."
-    )
+    announce(events.DisputeAnswered(dispute, player))
     return dispute
 
 
@@ -91,9 +93,9 @@ def reply(*, player: User, dispute_id: int, text: str) -> Dispute:
 def withdraw(*, player: User, dispute_id: int) -> Dispute:
     dispute = _lock_open(get_object_or_404(Dispute.objects.of(player), pk=dispute_id))
     if player != dispute.raised_by:
-        raise Refused("Only the player who raised a dispute can withdraw it.")
+        raise Refused("Only the player who raised a dispute can withdraw it.", code=Code.NOT_YOURS_TO_ANSWER)
     _close(dispute, Dispute.Status.WITHDRAWN)
-    _tell(dispute, dispute.against, f"{player} withdrew their dispute about {wording.subject_of(dispute)}.")
+    announce(events.DisputeWithdrawn(dispute, player))
     return dispute
 
 
@@ -102,11 +104,10 @@ def concede(*, player: User, dispute_id: int, stamp: str) -> Ruling:
     """Grant exactly what was asked for. `stamp` is that of the effect that the player was shown."""
     dispute = _lock_open(get_object_or_404(Dispute.objects.of(player), pk=dispute_id))
     if player != dispute.against:
-        raise Refused("This is your own dispute: withdraw it instead.")
+        raise Refused("This is your own dispute: withdraw it instead.", code=Code.NOT_YOURS_TO_ANSWER)
     ruling = _settle(dispute, remedies.asked_in(dispute), by=player, reason="", stamp=stamp)
     _close(dispute, Dispute.Status.CONCEDED)
-    text = f"{player} conceded your dispute. {wording.outcome_for(dispute.raised_by, ruling)}"
-    _tell(dispute, dispute.raised_by, text, Notice.Kind.RULING)
+    announce(events.DisputeConceded(dispute, player))
     return ruling
 
 
@@ -121,9 +122,7 @@ def rule(*, reviewer: User, dispute_id: int, proposal: Proposal, reason: str, st
     dispute = _lock_open(dispute)
     ruling = _settle(dispute, proposal, by=reviewer, reason=tidy_text(reason, "reason"), stamp=stamp)
     _close(dispute, Dispute.Status.RULED)
-    for player in dispute.players:
-        text = f"{reviewer} ruled on your dispute with {dispute.other(player)}."
-        _tell(dispute, player, f"{text} {wording.outcome_for(player, ruling)}", Notice.Kind.RULING)
+    announce(events.DisputeRuledOn(dispute, reviewer))
     return ruling
 
 
@@ -149,7 +148,10 @@ def _lock_open(dispute: Dispute) -> Dispute:
     _lock_subject(dispute)
     dispute.refresh_from_db(fields=["status", "answered_at", "closed_at"])
     if not dispute.is_open:
-        raise Conflict(f"This dispute has already been {dispute.standing}, so nothing more was done.")
+        raise Conflict(
+            f"This dispute has already been {dispute.standing}, so nothing more was done.",
+            code=Code.ALREADY_ANSWERED,
+        )
     return dispute
 
 
@@ -177,8 +179,3 @@ def _settle(dispute: Dispute, proposal: Proposal, *, by: User, reason: str, stam
 def _close(dispute: Dispute, status: Dispute.Status) -> None:
     dispute.status, dispute.closed_at = status, timezone.now()
     dispute.save(update_fields=["status", "closed_at"])
-
-
-def _tell(dispute: Dispute, player: User, text: str, kind: Notice.Kind = Notice.Kind.DISPUTE) -> None:
-    notify(player, kind, text, dispute.get_absolute_url())
-    live.announce(dispute.other(player).pk)

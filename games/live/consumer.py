@@ -3,7 +3,6 @@
 import logging
 import time
 from collections import Counter
-from contextlib import suppress
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -12,9 +11,10 @@ from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
 from accounts.logins import Login, session_mark
+from games import plain_sql
 from games.live import protocol
 from ginricky.lib import limits, live
-from ginricky.lib.outages import OUTAGES, TRY_AGAIN
+from ginricky.lib.outages import STORE_ERRORS, TRY_AGAIN, outage_behind, unless_down
 from ginricky.lib.workers import in_worker
 
 logger = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ _sockets_by_player: Counter[int] = Counter()
 
 class PlayerConsumer(AsyncWebsocketConsumer):
     login: Login | None = None
-    last_reply = ""
+    last_reply: tuple[int, int] | None = None  # the game and version that this socket's own move led to
     trusted_until = window_ends = 0.0
     frames_in_window = 0
     is_open = False
@@ -43,7 +43,9 @@ class PlayerConsumer(AsyncWebsocketConsumer):
         if self.is_open or message["type"] in ("websocket.connect", "websocket.disconnect"):
             try:
                 await getattr(self, message["type"].replace(".", "_"))(message)
-            except OUTAGES as error:
+            except STORE_ERRORS as error:
+                if not outage_behind(error):
+                    raise
                 logger.warning("A socket was closed until storage is back: %s", type(error).__name__)
                 if self.is_open:
                     await self.send(protocol.refusal_html(TRY_AGAIN))
@@ -74,7 +76,7 @@ class PlayerConsumer(AsyncWebsocketConsumer):
             _sockets_by_player[player_id] -= 1
             if not _sockets_by_player[player_id]:
                 del _sockets_by_player[player_id]
-            with suppress(*OUTAGES):
+            with unless_down():
                 await self.channel_layer.group_discard(live.group_of(player_id), self.channel_name)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -88,8 +90,8 @@ class PlayerConsumer(AsyncWebsocketConsumer):
             await self.close(LOGGED_OUT)
         else:
             # Straight back, not through the channel layer, so that play goes on while Redis is down.
-            self.last_reply = reply if reply.startswith("<section") else ""
-            await self.send(reply)
+            self.last_reply = reply.moved_to or self.last_reply
+            await self.send(reply.html)
 
     def _is_flooding(self) -> bool:
         if (now := time.monotonic()) > self.window_ends:
@@ -97,12 +99,12 @@ class PlayerConsumer(AsyncWebsocketConsumer):
         self.frames_in_window += 1
         return self.frames_in_window > limits.FRAMES.most
 
-    def _respond(self, text: str) -> str | None:
-        return protocol.respond(self.login.player_id, text) if self.login and self._check_login() else None
+    def _respond(self, text: str) -> protocol.Reply | None:
+        return protocol.reply_to(self.login.player_id, text) if self.login and self._check_login() else None
 
     def _check_login(self) -> bool:
         self.trusted_until = time.monotonic() + TRUST_SECONDS
-        return bool(self.login and self.login.is_valid())
+        return bool(self.login and plain_sql.is_logged_in(self.login))
 
     async def _push(self, html: str) -> None:
         if time.monotonic() < self.trusted_until or await in_worker(self._check_login):
@@ -110,13 +112,13 @@ class PlayerConsumer(AsyncWebsocketConsumer):
         else:
             await self.close(LOGGED_OUT)
 
-    # Messages from accounts.live
+    # Messages from ginricky.lib.live
 
     async def table(self, message: dict[str, Any]) -> None:
-        if message["html"] != self.last_reply:
-            await self._push(message["html"])
+        if (message.get("game"), message.get("version")) == self.last_reply:
+            self.last_reply = None
         else:
-            self.last_reply = ""
+            await self._push(message["html"])
 
     async def news(self, message: dict[str, Any]) -> None:
         await self._push('<div id="news"></div>')

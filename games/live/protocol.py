@@ -1,18 +1,19 @@
 """What a page sends, as JSON over its socket or by post, and the HTML that it gets back."""
 
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from django.http import Http404
 from django.template.loader import render_to_string
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
+from games.live.pushes import table_at
 from games.live.status import catch_up
 from games.selectors import table_for
-from games.services.play import submit_move
-from games.services.seats import arrange
+from games.services.play import play_sent_move
+from games.services.seats import order_hand
 from ginricky.lib import limits
-from ginricky.lib.refusals import Refused, TooFast
+from ginricky.lib.refusals import Code, Refused, TooFast
 
 Number = Annotated[int, Field(ge=0, lt=2**63)]
 
@@ -25,13 +26,14 @@ class MoveMessage(BaseModel):
     stop_series: bool = False
 
     def answer(self, player_id: int) -> str:
-        return submit_move(
+        position = play_sent_move(
             player_id=player_id,
             game_id=self.game,
             version=self.version,
             text=self.move,
             stop_series=self.stop_series,
-        ).html
+        )
+        return table_at(position, player_id).html
 
 
 class ArrangeMessage(BaseModel):
@@ -40,7 +42,8 @@ class ArrangeMessage(BaseModel):
     order: Annotated[str, Field(max_length=100)]
 
     def answer(self, player_id: int) -> str:
-        return arrange(player_id=player_id, game_id=self.game, order=self.order).html
+        position = order_hand(player_id=player_id, game_id=self.game, order=self.order)
+        return table_at(position, player_id).html
 
 
 class SyncMessage(BaseModel):
@@ -66,23 +69,34 @@ def read(source: str | bytes | dict) -> Message:
         cause = (
             f"its {first['loc'][1]} is missing or wrong" if len(first["loc"]) > 1 else "it is not a message"
         )
-        raise Refused(f"The site could not read that: {cause}.") from None
+        raise Refused(f"The site could not read that: {cause}.", code=Code.UNREADABLE) from None
 
 
-def respond(player_id: int, text: str) -> str:
+class Reply(NamedTuple):
+    html: str
+    moved_to: tuple[int, int] | None = None  # after a move: the game, and the version that `html` shows
+
+
+def reply_to(player_id: int, text: str) -> Reply:
     """A refusal is answered with its words, and with the table as it now stands."""
     game_id = None
     try:
         message = read(text)
         game_id = getattr(message, "game", None)
-        return message.answer(player_id)
+        moved_to = (message.game, message.version + 1) if isinstance(message, MoveMessage) else None
+        return Reply(message.answer(player_id), moved_to)
     except Http404:
-        return refusal_html("There is no such game of yours.", game_id)
+        return Reply(refusal_html("There is no such game of yours.", game_id))
     except Refused as refusal:
+        html = refusal_html(str(refusal), game_id)
         if game_id is not None and not isinstance(refusal, TooFast):
             with suppress(Http404):
-                return refusal_html(str(refusal), game_id) + table_for(player_id, game_id).html
-        return refusal_html(str(refusal), game_id)
+                html += table_for(player_id, game_id).html
+        return Reply(html)
+
+
+def respond(player_id: int, text: str) -> str:
+    return reply_to(player_id, text).html
 
 
 def refusal_html(text: str, game_id: int | None = None) -> str:

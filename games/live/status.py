@@ -9,18 +9,10 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from games.models import Seat
-from games.plain_sql import rows
+from games import plain_sql
+from games.jobs import computer
 from games.selectors import as_tables, seats_of
-from ginricky.lib import live
-
-# Plain SQL, because every open page asks every few seconds.
-_OPEN_GAMES = f"""
-    SELECT game_id, version, to_move = seat."index", opponent_id
-    FROM games_seat seat JOIN games_game game ON game.id = game_id
-    WHERE player_id = %s AND stage = {Seat.Stage.PLAYING.value} ORDER BY game_id
-"""
-_UNREAD = "SELECT COUNT(*) FROM accounts_notice WHERE player_id = %s AND read_at IS NULL"
+from ginricky.lib import live, news
 
 
 class OpenGame(NamedTuple):
@@ -28,6 +20,7 @@ class OpenGame(NamedTuple):
     version: int
     your_turn: bool
     opponent_id: int
+    waits_for_computer: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,14 +48,16 @@ class Status:
 
 
 def status_of(player_id: int) -> Status:
-    news = live.news_stamp(player_id)  # first, so that news during the reads below is not missed
-    games = [OpenGame(*row) for row in rows(_OPEN_GAMES, player_id)]
-    [(unread,)] = rows(_UNREAD, player_id)
-    return Status(games, unread, live.online_among({game.opponent_id for game in games}), news)
+    stamps = news.stamps_of(player_id)  # first, so that news during the reads below is not missed
+    games = [OpenGame(*row) for row in plain_sql.open_games_of(player_id)]
+    if any(game.waits_for_computer for game in games):
+        computer.QUEUE.wake()  # the process that queued the move may be gone
+    online = live.online_among({game.opponent_id for game in games})
+    return Status(games, plain_sql.unread_count(player_id), online, stamps)
 
 
 def catch_up(player_id: int, shown: dict[int, int], *, wants_all: bool) -> str:
-    """The player's status, after each table that is newer than the version that the page shows."""
+    """Returns the player's status, after each table that is newer than the version that the page shows."""
     live.mark_online(player_id)
     status = status_of(player_id)
     current = {game.id: game.version for game in status.games}

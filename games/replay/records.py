@@ -7,14 +7,16 @@ from games.models import Game
 from games.rules import deal
 from games.rules.record import FORMAT, BadRecord, deal_of, verify
 from games.rules.shuffle import commitment
-from ginricky.lib.refusals import Conflict
+from ginricky.lib.refusals import Code, Conflict
 
 
 def record_of(game: Game) -> dict[str, Any]:
     """Points are as played, not as corrected. For many games, prefetch `moves` and `seats__player`."""
     state = game.load_state()
     if state.outcome is None:
-        raise Conflict("This game is still being played. Its record is ready once it is over.")
+        raise Conflict(
+            "This game is still being played. Its record is ready once it is over.", code=Code.GAME_NOT_OVER
+        )
     seats = sorted(game.seats.all(), key=lambda seat: seat.index)
     moves = sorted(game.moves.all(), key=lambda move: move.number)
     return {

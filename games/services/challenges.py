@@ -7,19 +7,19 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 from django.db.models import Sum
 
-from accounts.models import Notice, User
-from accounts.notifications.inbox import mark_read, notify
+from accounts.models import User
 from games.rules import VARIANTS
 from games.services.play import deal_games
-from ginricky.lib import limits, live
-from ginricky.lib.refusals import Conflict, Refused, throttle
-from ledger import course
+from ginricky.lib import limits
+from ginricky.lib.events import announce
+from ginricky.lib.refusals import Code, Conflict, Refused, throttle
+from ledger import course, events
 from ledger.models import Series
 from ledger.terms import RANGES, Terms
 
 
 def terms_for(variant: str, *, turn_seconds: int | None, **chosen: int | None) -> Terms:
-    """Terms with the defaults filled in. Of `point_stop` and `deals`, only the game's own is kept."""
+    """Returns terms with the defaults filled in. Of `point_stop` and `deals`, only the game's own is kept."""
     values = {
         name: limit.default if (value := chosen.get(name)) is None else value
         for name, limit in RANGES.items()
@@ -38,7 +38,8 @@ def terms_for(variant: str, *, turn_seconds: int | None, **chosen: int | None) -
 def find_opponent(name: str) -> User:
     if not (opponent := User.objects.named(name)):
         raise Refused(
-            f"Nobody here is called “{name.strip()[:40]}”. Check the spelling, or send them a link."
+            f"Nobody here is called “{name.strip()[:40]}”. Check the spelling, or send them a link.",
+            code=Code.NO_SUCH_PLAYER,
         )
     return opponent
 
@@ -58,7 +59,10 @@ def challenge(
             raise
     first = Series.objects.get(challenger=challenger, request_key=request_key)
     if first.terms != terms or (not first.link_token and first.opponent != opponent):
-        raise Conflict("This form has already sent a different challenge. Send it again for a second one.")
+        raise Conflict(
+            "This form has already sent a different challenge. Send it again for a second one.",
+            code=Code.KEY_REUSED,
+        )
     return first
 
 
@@ -68,25 +72,24 @@ def _invite(series: Series) -> Series:
     if opponent == challenger:
         raise Refused("You cannot challenge yourself. The computer is always free, though.")
     if opponent and not opponent.is_active:
-        raise Refused(f"{opponent} no longer plays here.")
+        raise Refused(f"{opponent} no longer plays here.", code=Code.PLAYER_GONE)
     if opponent and opponent.is_computer and series.cents_per_point:
-        raise Refused("The computer never plays for money: the stake must be 0.")
+        raise Refused("The computer never plays for money: the stake must be 0.", code=Code.BAD_TERMS)
     if (
         Series.objects.filter(challenger=challenger, status=Series.Status.INVITED).count()
         >= limits.OPEN_CHALLENGES
     ):
         raise Refused(
-            f"You have {limits.OPEN_CHALLENGES} open challenges, which is the limit. Withdraw one first."
+            f"You have {limits.OPEN_CHALLENGES} open challenges, which is the limit. Withdraw one first.",
+            code=Code.LIMIT_REACHED,
         )
     if opponent is None:
         series.link_token = secrets.token_urlsafe(16)
     series.save()
     if opponent and opponent.is_computer:
         _start(series)
-    elif opponent:
-        text = f"{challenger} challenges you to {VARIANTS[series.variant].title}: {series.terms}."
-        notify(opponent, Notice.Kind.CHALLENGE, text, series.get_absolute_url())
-    live.announce(challenger.pk)
+    else:
+        announce(events.ChallengeSent(series, challenger))
     return series
 
 
@@ -100,7 +103,8 @@ def _start(series: Series) -> None:
             > limits.OPEN_GAMES
         ):
             raise Refused(
-                f"That would give {player} more than {limits.OPEN_GAMES} open games, which is the limit."
+                f"That would give {player} more than {limits.OPEN_GAMES} open games, which is the limit.",
+                code=Code.LIMIT_REACHED,
             )
     deal_games(series, course.start(series))
 
@@ -116,21 +120,20 @@ def accept_link(*, player: User, token: str) -> Series:
     if series.opponent is None and player != series.challenger:
         series.opponent = player
     elif player not in (series.challenger, series.opponent):
-        raise Conflict("Someone else has already taken this challenge.")
+        raise Conflict("Someone else has already taken this challenge.", code=Code.ALREADY_ANSWERED)
     return _accept(series, player)
 
 
 def _accept(series: Series, player: User) -> Series:
     _check_open(series)
     if player == series.challenger:
-        raise Refused("This is your own challenge: it is for the other player to accept.")
+        raise Refused(
+            "This is your own challenge: it is for the other player to accept.", code=Code.NOT_YOURS_TO_ANSWER
+        )
     if not series.challenger.is_active:
-        raise Refused(f"{series.challenger} no longer plays here.")
+        raise Refused(f"{series.challenger} no longer plays here.", code=Code.PLAYER_GONE)
     _start(series)
-    mark_read(player, url=series.get_absolute_url())
-    notify(
-        series.challenger, Notice.Kind.SERIES, f"{player} accepted your challenge.", series.get_absolute_url()
-    )
+    announce(events.ChallengeAccepted(series, player))
     return series
 
 
@@ -139,11 +142,10 @@ def decline(*, player: User, series_id: int) -> Series:
     series = course.lock_for(player, series_id)
     _check_open(series)
     if player == series.challenger:
-        raise Refused("This is your own challenge: withdraw it instead.")
-    notify(
-        series.challenger, Notice.Kind.SERIES, f"{player} declined your challenge.", series.get_absolute_url()
-    )
-    return _drop(series, Series.Status.DECLINED)
+        raise Refused("This is your own challenge: withdraw it instead.", code=Code.NOT_YOURS_TO_ANSWER)
+    _drop(series, Series.Status.DECLINED)
+    announce(events.ChallengeDeclined(series, player))
+    return series
 
 
 @transaction.atomic
@@ -151,24 +153,25 @@ def withdraw(*, player: User, series_id: int) -> Series:
     series = course.lock_for(player, series_id)
     _check_open(series)
     if player != series.challenger:
-        raise Refused("Only its challenger can withdraw a challenge: decline it instead.")
-    return _drop(series, Series.Status.WITHDRAWN)
+        raise Refused(
+            "Only its challenger can withdraw a challenge: decline it instead.", code=Code.NOT_YOURS_TO_ANSWER
+        )
+    _drop(series, Series.Status.WITHDRAWN)
+    announce(events.ChallengeWithdrawn(series, player))
+    return series
 
 
 def _check_open(series: Series) -> None:
     if series.status != Series.Status.INVITED:
         raise Conflict(
-            f"This challenge has already been {'accepted' if series.started_at else series.status}."
+            f"This challenge has already been {'accepted' if series.started_at else series.status}.",
+            code=Code.ALREADY_ANSWERED,
         )
 
 
-def _drop(series: Series, status: Series.Status) -> Series:
+def _drop(series: Series, status: Series.Status) -> None:
     series.status = status
     series.save(update_fields=["status"])
-    if series.opponent:
-        mark_read(series.opponent, url=series.get_absolute_url())
-    live.announce(series.challenger_id, series.opponent_id)
-    return series
 
 
 @transaction.atomic
@@ -177,7 +180,7 @@ def rematch(*, player: User, series_id: int) -> Series:
     throttle(limits.CHALLENGES, player.pk)
     ended = course.lock_for(player, series_id)
     if not ended.ended_at:
-        raise Refused("A rematch is for a series that has ended.")
+        raise Refused("A rematch is for a series that has ended.", code=Code.SERIES_NOT_ENDED)
     earlier = ended.rematches.filter(status__in=[Series.Status.INVITED, Series.Status.ACTIVE]).first()
     if earlier is None:
         return _invite(

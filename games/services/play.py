@@ -1,77 +1,71 @@
-"""One move, from whichever socket, form, program or computer player: lock, check, write, then tell."""
+"""One move, from whichever socket, form, program or computer player: lock, check, write, then announce."""
 
 import secrets
 from datetime import datetime, timedelta
 from random import uniform
-from threading import Event
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from games import rules
+from games import plain_sql, rules
 from games.models import Game, LoggedMove, Seat
-from games.plain_sql import Writer
 from games.rules import snapshot
 from games.rules.engine import Ending, Phase
 from games.rules.moves import Action
 from games.rules.shuffle import SECRET_BYTES
+from games.services.events import GameDealt, GameEnded, GameMoved
 from games.services.locking import LockedGame, lock_game
-from games.table.tables import Table, table_of
-from ginricky.lib import limits, live
-from ginricky.lib.refusals import Conflict, Refused, throttle
+from ginricky.lib import limits
+from ginricky.lib.events import announce
+from ginricky.lib.refusals import Code, Conflict, Refused, throttle
 from ledger import course, scores
 from ledger.models import Series
 
-computer_has_work = Event()
-_LOG = Writer(LoggedMove, ["game", "number", "seat", "text", "at"])
-_POSITION = Writer(
-    Game, ["version", "snapshot", "to_move", "deadline", "computer_due_at", "score", "ended_at"]
-)
 
-
-def submit_move(*, player_id: int, game_id: int, version: int, text: str, stop_series: bool = False) -> Table:
+def play_sent_move(
+    *, player_id: int, game_id: int, version: int, text: str, stop_series: bool = False
+) -> LockedGame:
     """A move as a person or a program sends it. With `stop_series`, a claim also stops the dealing."""
     throttle(limits.MOVES, player_id)
     try:
         move = rules.Move.parse(text)
     except rules.UnreadableMove as error:
-        raise Refused(str(error)) from None
-    return make_move(
+        raise Refused(str(error), code=Code.UNREADABLE) from None
+    return play_move(
         player_id=player_id, game_id=game_id, version=version, move=move, stop_series=stop_series
     )
 
 
 @transaction.atomic
-def make_move(
+def play_move(
     *, player_id: int, game_id: int, version: int, move: rules.Move, stop_series: bool = False
-) -> Table:
+) -> LockedGame:
+    """Returns the position after it, hidden cards and all: show only a seat's table of it."""
     locked = lock_game(game_id)
     series, game, seat = locked.series, locked.game, locked.seat_of(player_id)
     if locked.state.outcome:
-        raise Conflict("This game is over.")
+        raise Conflict("This game is over.", code=Code.GAME_OVER)
     if version != game.version:
-        raise Conflict("The table had moved on, so that move was not made.")
+        raise Conflict("The table had moved on, so that move was not made.", code=Code.STALE_VERSION)
     if move.action is Action.STOP:
-        raise Refused("Stopping takes both players: offer it on the series page.")
+        raise Refused("Stopping takes both players: offer it on the series page.", code=Code.ILLEGAL_MOVE)
     if move.action is Action.CLAIM and seat.index != game.to_move:
         _check_overdue(game)
         if stop_series:
             series.stop, series.stopped_by = Series.Stop.CLAIMED, seat.player
     apply_move(locked, seat, move)
-    outcome = locked.state.outcome
-    numbers = course.advance(series, replace_drawn=outcome.ending is Ending.DRAWN) if outcome else range(0)
-    tables = push_tables(locked)
-    deal_games(series, numbers)
-    return tables[seat.index]
+    if outcome := locked.state.outcome:
+        deal_games(series, course.advance(series, replace_drawn=outcome.ending is Ending.DRAWN))
+    return locked
 
 
 def _check_overdue(game: Game) -> None:
     if game.deadline is None:
-        raise Refused("This series has no time limit, so there is nothing to claim.")
+        raise Refused("This series has no time limit, so there is nothing to claim.", code=Code.NOT_OVERDUE)
     if timezone.now() <= game.deadline:
-        raise Refused("Their time has not run out yet.")
+        raise Refused("Their time has not run out yet.", code=Code.NOT_OVERDUE)
 
 
 def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
@@ -79,11 +73,13 @@ def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
     try:
         state = locked.state = rules.play(locked.state, seat.index, move)
     except rules.IllegalMove as error:
-        raise Refused(str(error)) from None
+        raise Refused(str(error), code=Code.ILLEGAL_MOVE) from None
     game, now = locked.game, timezone.now()
     game.version += 1
     game.snapshot, game.to_move = snapshot.dump(state), state.to_move
-    _LOG.insert(LoggedMove(game_id=game.pk, number=game.version, seat=seat.index, text=str(move), at=now))
+    plain_sql.log_move(
+        LoggedMove(game_id=game.pk, number=game.version, seat=seat.index, text=str(move), at=now)
+    )
     _set_clocks(locked, now)
     if state.outcome:
         loser = None if state.outcome.winner is None else locked.seats[1 - state.outcome.winner].player
@@ -92,13 +88,18 @@ def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
         )
         game.ended_at = now
         game.seats.update(stage=Seat.Stage.RESULT)
-        if learners := [player.pk for player in locked.series.players if player.needs_pointers]:
-            # After the commit, so that a move never holds a player's row as well as a series'.
-            players = User.objects.filter(pk__in=learners)
-            transaction.on_commit(lambda: players.update(needs_pointers=False), robust=True)
-            for player in locked.series.players:  # for the next game's table, drawn from these
-                player.needs_pointers = False
-    _POSITION.update(game)
+        _end_pointers(locked.series)
+    plain_sql.save_game(game)
+    announce(GameEnded(locked) if state.outcome else GameMoved(locked))
+
+
+def _end_pointers(series: Series) -> None:
+    if learners := [player.pk for player in series.players if player.needs_pointers]:
+        # After the commit, so that a move never holds a player's row as well as a series'.
+        players = User.objects.filter(pk__in=learners)
+        transaction.on_commit(lambda: players.update(needs_pointers=False), robust=True)
+        for player in series.players:  # for the next game's table, drawn from these
+            player.needs_pointers = False
 
 
 def _set_clocks(locked: LockedGame, now: datetime) -> None:
@@ -111,7 +112,6 @@ def _set_clocks(locked: LockedGame, now: datetime) -> None:
         game.deadline = now + timedelta(seconds=seconds)
     if locked.seats[game.to_move].player.is_computer:
         game.computer_due_at = now + timedelta(seconds=settings.COMPUTER_PAUSE * uniform(0.7, 1.3))
-        transaction.on_commit(computer_has_work.set)
 
 
 def deal_games(series: Series, numbers: range) -> None:
@@ -133,20 +133,4 @@ def deal_games(series: Series, numbers: range) -> None:
         _set_clocks(locked, game.dealt_at)
         game.save()
         Seat.objects.bulk_create(seats)
-        push_tables(locked)
-
-
-def push_tables(locked: LockedGame) -> list[Table]:
-    """Each seat's table, sent to its player once this commits. A failed push never fails the move."""
-    tables = [table_of(locked.series, seat, locked.state) for seat in locked.seats]
-    for table in tables:
-        if table.player.is_active and not table.player.is_computer:
-            _push_on_commit(table)
-    return tables
-
-
-def _push_on_commit(table: Table) -> None:
-    # Not a partial: to log a robust callback's failure, Django needs its __qualname__.
-    transaction.on_commit(
-        lambda: live.send(table.player.pk, {"type": "table", "html": str(table.html)}), robust=True
-    )
+        announce(GameDealt(locked))

@@ -4,15 +4,14 @@ from django.db import transaction
 
 from games.models import Seat
 from games.rules.cards import UnreadableCard
-from games.services.locking import lock_game
+from games.services.locking import LockedGame, lock_game
 from games.table import hand_order
-from games.table.tables import Table, table_of
 from ginricky.lib import limits
-from ginricky.lib.refusals import Refused, throttle
+from ginricky.lib.refusals import Code, Refused, throttle
 
 
 @transaction.atomic
-def arrange(*, player_id: int, game_id: int, order: str) -> Table:
+def order_hand(*, player_id: int, game_id: int, order: str) -> LockedGame:
     throttle(limits.MOVES, player_id)
     # Locked, so that a table pushed by the opponent's move cannot carry the old order past this one.
     locked = lock_game(game_id)
@@ -20,9 +19,9 @@ def arrange(*, player_id: int, game_id: int, order: str) -> Table:
     try:
         seat.hand_order = hand_order.parse(order, locked.state.hands[seat.index])
     except UnreadableCard as error:
-        raise Refused(f"{error}.") from None
+        raise Refused(f"{error}.", code=Code.UNREADABLE) from None
     seat.save(update_fields=["hand_order"])
-    return table_of(locked.series, seat, locked.state)
+    return locked
 
 
 def put_away(*, player_id: int, game_id: int) -> None:

@@ -2,15 +2,15 @@
 
 from django.db import transaction
 
-from accounts.models import Notice, User
-from accounts.notifications.inbox import notify
+from accounts.models import User
 from games.rules import Move
 from games.rules.moves import Action
 from games.services.locking import read_game
-from games.services.play import apply_move, push_tables
-from ginricky.lib import live
-from ginricky.lib.refusals import Conflict
+from games.services.play import apply_move
+from ginricky.lib.events import announce
+from ginricky.lib.refusals import Code, Conflict
 from ledger import course
+from ledger.events import PlayedOn, StopOffered
 from ledger.models import Series
 
 
@@ -27,8 +27,8 @@ def offer_stop(*, player: User, series_id: int) -> Series:
     if series.stop_offered_by == other or other.is_computer:
         return stop_now(series, Series.Stop.AGREED, by=player)
     if series.stop_offered_by is None:
-        notify(other, Notice.Kind.SERIES, f"{player} offers to stop your series.", series.get_absolute_url())
         _set_offer(series, player)
+        announce(StopOffered(series, player))
     return series
 
 
@@ -37,20 +37,23 @@ def play_on(*, player: User, series_id: int) -> Series:
     """Turn down an offer to stop, or take one back."""
     series = _lock_running(player, series_id)
     _set_offer(series, None)
+    announce(PlayedOn(series, player))
     return series
 
 
 def _lock_running(player: User, series_id: int) -> Series:
     series = course.lock_for(player, series_id)
     if series.status != Series.Status.ACTIVE:
-        raise Conflict("This series has ended." if series.started_at else "This series has not started.")
+        raise Conflict(
+            "This series has ended." if series.started_at else "This series has not started.",
+            code=Code.SERIES_NOT_RUNNING,
+        )
     return series
 
 
 def _set_offer(series: Series, by: User | None) -> None:
     series.stop_offered_by = by
     series.save(update_fields=["stop_offered_by"])
-    live.announce(series.challenger_id, series.opponent_id)
 
 
 def stop_now(series: Series, why: Series.Stop, *, by: User) -> Series:
@@ -58,10 +61,8 @@ def stop_now(series: Series, why: Series.Stop, *, by: User) -> Series:
     series.stop, series.stopped_by = why, by
     move = Move(Action.RESIGN if why == Series.Stop.RESIGNED else Action.STOP)
     open_ids = series.games.filter(ended_at=None).order_by("number").values_list("pk", flat=True)
-    games = [read_game(series, game_id) for game_id in open_ids]
-    for locked in games:
+    for game_id in list(open_ids):
+        locked = read_game(series, game_id)
         apply_move(locked, locked.seat_of(by.pk), move)
     course.advance(series)
-    for locked in games:
-        push_tables(locked)
     return series

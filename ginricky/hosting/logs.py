@@ -19,7 +19,7 @@ from django.template import TemplateDoesNotExist, TemplateSyntaxError
 from django.urls import Resolver404, resolve
 from redis import RedisError
 
-from ginricky.lib.outages import OUTAGES, causes, outage_behind
+from ginricky.lib.outages import STORE_ERRORS, causes, outage_behind
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ HARMLESS = (AttributeError, ImportError, NameError, TemplateDoesNotExist, Templa
 
 def describe(error: BaseException) -> str:
     detail = ""
-    if isinstance(error, (*OUTAGES, *HARMLESS)):
+    if isinstance(error, (*STORE_ERRORS, *HARMLESS)) or outage_behind(error) is error:
         detail = str(error).partition("\n")[0]  # PostgreSQL quotes rows from the second line on
     elif isinstance(error, psycopg.Error):
         detail = error.diag.constraint_name or error.diag.column_name or ""
@@ -40,7 +40,7 @@ def describe(error: BaseException) -> str:
 
 
 def route_of(path: str) -> str:
-    """`/invite/<slug:token>/` for an invitation's path."""
+    """Returns `/invite/<slug:token>/` for an invitation's path."""
     try:
         return f"/{resolve(path).route}"
     except Resolver404:

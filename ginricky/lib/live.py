@@ -2,22 +2,18 @@
 
 import asyncio
 import logging
-import secrets
 from collections.abc import Iterable
-from functools import partial
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.conf import settings
 from django.core.cache import cache
-from django.db import transaction
 
 from ginricky.lib.outages import cache_may_be_down
 
 logger = logging.getLogger(__name__)
 
 ONLINE_SECONDS = 50  # two heartbeats and a little
-NEWS_SECONDS = 24 * 3600
 _server_loop: asyncio.AbstractEventLoop | None = None
 
 
@@ -44,25 +40,6 @@ async def _deliver(player_id: int, message: dict) -> None:
         await get_channel_layer().group_send(group_of(player_id), message)
     except Exception as error:
         logger.warning("A live update was not sent: %s", type(error).__name__)
-
-
-def announce(*player_ids: int | None) -> None:
-    """Once this commits, have these players' pages refresh their challenges, books and inbox."""
-    for player_id in filter(None, player_ids):
-        transaction.on_commit(partial(_announce, player_id))
-
-
-def _announce(player_id: int) -> None:
-    with cache_may_be_down():
-        cache.delete(f"news:{player_id}")
-    send(player_id, {"type": "news"})
-
-
-def news_stamp(player_id: int) -> str:
-    """Changes with each announcement, so that a page that slept through one can tell."""
-    with cache_may_be_down():
-        return str(cache.get_or_set(f"news:{player_id}", secrets.token_hex(4), NEWS_SECONDS))
-    return ""
 
 
 def mark_online(player_id: int) -> None:

@@ -1,16 +1,38 @@
-"""Telling a store that is down from a fault in our own code."""
+"""Telling a store that is down, which will pass, from a fault in our own code."""
 
 import logging
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import psycopg
+import redis
 from django.db import InterfaceError, OperationalError
-from redis import RedisError
 
 logger = logging.getLogger(__name__)
 
-OUTAGES = (OperationalError, InterfaceError, RedisError)
+# Most of these are outages, but a wrong column's name raises one too: ask `outage_behind`.
+STORE_ERRORS = (OperationalError, InterfaceError, redis.RedisError)
 TRY_AGAIN = "The site cannot reach its storage just now. Nothing is lost: please try again in a moment."
+
+_SQLITE_CODES = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_NOMEM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
+_POSTGRESQL_CODES = (
+    "08",  # the connection
+    "25006",  # a standby, after a failover
+    "53",  # out of disk, memory or connections
+    "55P03",  # a host's limit on waiting for a lock
+    "57",  # shutting down, starting up, or cancelled
+    "58",  # its files
+)
+_REDIS_KINDS = (redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError, redis.OutOfMemoryError)
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -23,7 +45,31 @@ def causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def outage_behind(error: BaseException | None) -> BaseException | None:
-    return next((cause for cause in causes(error) if isinstance(cause, OUTAGES)), None)
+    """Returns the store's own error, if an outage led to this one."""
+    return next(filter(_is_outage, causes(error)), None)
+
+
+def _is_outage(error: BaseException) -> bool:
+    if isinstance(error, sqlite3.Error):
+        extended_code = getattr(error, "sqlite_errorcode", 0)
+        return extended_code % 256 in _SQLITE_CODES
+    if isinstance(error, psycopg.Error):
+        if error.sqlstate is None:  # no server answered
+            return isinstance(error, psycopg.OperationalError)
+        return error.sqlstate.startswith(_POSTGRESQL_CODES)
+    if isinstance(error, redis.ResponseError) and str(error).startswith("MISCONF"):  # its disk is full
+        return True
+    return isinstance(error, _REDIS_KINDS)
+
+
+@contextmanager
+def unless_down() -> Iterator[None]:
+    """Skips what can be done without. Any other error is raised."""
+    try:
+        yield
+    except STORE_ERRORS as error:
+        if not outage_behind(error):
+            raise
 
 
 @contextmanager
@@ -31,5 +77,5 @@ def cache_may_be_down() -> Iterator[None]:
     """Play goes on without Redis: only limits, presence and pushes wait for it."""
     try:
         yield
-    except RedisError as error:
-        logger.warning("Redis is not answering: %s", error)
+    except redis.RedisError as error:
+        logger.warning("Redis is not answering: %s", error, exc_info=not outage_behind(error))

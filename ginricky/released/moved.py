@@ -60,12 +60,22 @@ MODULES = {
 
 # By the module that it was in when released: a name that has left it, and where that name is now.
 NAMES = {
+    "accounts.adapter": {"logger": "ginricky.lib.queues:logger"},
+    "accounts.live": {
+        "NEWS_SECONDS": "ginricky.lib.news:NEWS_SECONDS",
+        "announce": "ginricky.released.retired:announce",
+        "news_stamp": "ginricky.lib.news:stamps_of",
+    },
+    "accounts.mail": {
+        "logger": "ginricky.lib.queues:logger",
+        "send_next_due": "ginricky.released.retired:send_next_due",
+    },
     "accounts.middleware": {
         "Middleware": "ginricky.lib.middleware:Middleware",
         "RefusalMiddleware": "ginricky.lib.middleware:RefusalMiddleware",
     },
     "accounts.refusals": {
-        "OUTAGES": "ginricky.lib.outages:OUTAGES",
+        "OUTAGES": "ginricky.lib.outages:STORE_ERRORS",
         "TRY_AGAIN": "ginricky.lib.outages:TRY_AGAIN",
         "cache_may_be_down": "ginricky.lib.outages:cache_may_be_down",
         "logger": "ginricky.lib.outages:logger",
@@ -81,9 +91,22 @@ NAMES = {
         "redirect_back": "ginricky.lib.web:redirect_back",
         "shows_a_form": "ginricky.lib.web:shows_a_form",
     },
+    "games.computer": {"play_next_due": "ginricky.released.retired:play_next_due"},
     "games.consistent": {"one_snapshot": "ginricky.lib.one_instant:at_one_instant"},
+    "games.plain_sql": {"M": "ginricky.lib.sql:M"},
     "games.protocol": {"notice": "games.live.protocol:refusal_html"},
+    "games.reminders": {
+        "BATCH": "ginricky.released.retired:REMINDER_BATCH",
+        "remind_next_due": "ginricky.released.retired:remind_next_due",
+    },
     "games.selectors": {"proposals_for": "games.selectors:offers_for"},
+    "games.services.play": {
+        "computer_has_work": "games.jobs.computer:QUEUE.has_work",
+        "make_move": "ginricky.released.retired:make_move",
+        "push_tables": "ginricky.released.retired:push_tables",
+        "submit_move": "ginricky.released.retired:submit_move",
+    },
+    "games.services.seats": {"arrange": "ginricky.released.retired:arrange"},
     "games.views.lobby": {
         "challenge": "games.views.challenges:challenge",
         "invitation": "games.views.challenges:invitation",
@@ -91,6 +114,11 @@ NAMES = {
         "to_the_table": "games.views.challenges:to_the_table",
     },
     "games.views.series": {"GameRow": "games.views.series:ScoreRow"},
+    "ginricky.background": {
+        "LOOPS": "ginricky.released.retired:LOOPS",
+        "RETRY_SECONDS": "ginricky.lib.queues:RETRY_SECONDS",
+        "logger": "ginricky.lib.queues:logger",
+    },
     "ginricky.logs": {
         "causes": "ginricky.lib.outages:causes",
         "outage_behind": "ginricky.lib.outages:outage_behind",

@@ -126,16 +126,6 @@ def test_staff_who_look_after_players_cannot_take_more_power(ann, client_of):
     assert (ann.username, ann.is_superuser) == ("Annie", False)
 
 
-def test_a_mail_server_that_is_down_does_not_fail_a_sign_up(client, settings, monkeypatch):
-    def refuse(*arguments):
-        raise ConnectionRefusedError
-
-    settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
-    monkeypatch.setattr("django.core.mail.EmailMessage.send", refuse)
-    assert sign_up(client, "Ann", email="ann@example.com").url == "/"
-    assert "could not send mail" in client.get("/").text
-
-
 def test_by_invitation_only(settings, ann):
     settings.INVITE_ONLY = True
     assert "By invitation only" in sign_up(Client(), "Stranger").text

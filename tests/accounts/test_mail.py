@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.core.mail import EmailMessage
 from django.db.models import F
 from django.test import Client
 from django.utils import timezone
@@ -9,7 +10,7 @@ from django.utils import timezone
 from accounts.models import Notice
 from accounts.notifications import mail
 from accounts.notifications.inbox import GATHERING
-from games.jobs.reminders import remind_next_due
+from games.jobs import reminders
 from games.models import Game
 from ledger.terms import DAY
 from tests.support import at_once, good_move, invite, move, open_games, seated, start_series
@@ -25,7 +26,7 @@ def _ann_wants_mail(ann, client_of, settings):
 
 def after(wait):
     Notice.objects.update(mail_due_at=F("mail_due_at") - wait)
-    while not mail.send_next_due():
+    while not mail.QUEUE.run_next():
         pass
 
 
@@ -87,9 +88,9 @@ def test_a_turn_that_is_running_out_is_warned_of_once(ann, bob, mailoutbox):
     warnings = Notice.objects.filter(kind=Notice.Kind.TURN).order_by("pk").values_list("player", flat=True)
     for warned in ([ann.pk], [ann.pk, bob.pk]):
         Game.objects.filter(pk=game.pk).update(deadline=timezone.now() + timedelta(hours=5))
-        remind_next_due()
+        reminders.QUEUE.run_next()
         move(game, *good_move(game))
-        remind_next_due()
+        reminders.QUEUE.run_next()
         assert list(warnings.all()) == warned
         move(game, seated(game)[game.to_move], f"discard {game.load_state().hands[game.to_move][-1]}")
     after(GATHERING)
@@ -101,5 +102,30 @@ def test_two_processes_send_one_mail(ann, bob, mailoutbox):
     for sent in range(1, 6):
         invite(bob, ann)
         Notice.objects.update(mail_due_at=F("mail_due_at") - GATHERING)
-        at_once(mail.send_next_due, mail.send_next_due)
+        at_once(mail.QUEUE.run_next, mail.QUEUE.run_next)
         assert len(mailoutbox) == sent
+
+
+def test_a_batch_that_fails_waits_longer_each_time_and_holds_up_nobody_elses(
+    ann, bob, outsider, mailoutbox, monkeypatch
+):
+    EmailAddress.objects.create(user=bob, email="bob@example.com", verified=True)
+    bob.wants_email = True
+    for challenger, opponent in ((bob, ann), (outsider, ann), (ann, bob)):
+        opponent.save()
+        invite(challenger, opponent)
+    tries, send = [], EmailMessage.send
+
+    def refuse_ann(message):
+        tries.extend(message.to)
+        if message.to == ["ann@example.com"]:
+            raise ConnectionRefusedError
+        send(message)
+
+    monkeypatch.setattr(EmailMessage, "send", refuse_ann)
+    counts = []
+    for wait in (GATHERING, mail.RETRY, mail.RETRY, mail.RETRY):
+        after(wait)
+        counts.append(tries.count("ann@example.com"))
+    assert counts == [1, 2, 2, 3]
+    assert [sent.to for sent in mailoutbox] == [["bob@example.com"]]

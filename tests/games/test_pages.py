@@ -9,10 +9,10 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from games.models import Seat
-from games.services.seats import arrange
 from ledger.models import Series
 from tests.support import (
     PASSWORD,
+    arrange,
     good_move,
     invite,
     lose,
@@ -227,12 +227,12 @@ def test_an_arranged_hand_keeps_its_order_and_new_cards_go_last(client_of, ann, 
     player, opponent = seated(game)
     order = "Ks 2h 9d Ks 4c 5c 6c Ah Jd 7s Td Qh 8c"
     rig(game, hands=(" ".join(sorted(order.split())),) * 2, stock="2d 3d 4d", joker="3s")
-    assert '<span class="meld">' in arrange(player_id=player.pk, game_id=game.pk, order=order).html
+    assert '<span class="meld">' in arrange(game, player, order).html
     assert hand_on(move(game, player, "stock").html) == [*order.split(), "2d"]
     for mover, text in ((player, "discard 9d"), (opponent, "stock"), (opponent, "discard 3d")):
         move(game, mover, text)
     assert hand_on(client_of(player).get("/").text) == f"{order} 2d".replace("9d ", "").split()
-    by_suit = arrange(player_id=player.pk, game_id=game.pk, order="suit").html
+    by_suit = arrange(game, player, "suit").html
     assert " ".join(hand_on(by_suit)) == "7s Ks Ks Ah 2h Qh 4c 5c 6c 8c 2d Td Jd"
 
 

@@ -11,7 +11,7 @@ from accounts.models import User
 from games.jobs import computer
 from games.models import Game
 from games.services import challenges, stopping
-from games.services.play import submit_move
+from games.services.play import play_sent_move
 from ginricky.lib.refusals import Conflict
 from ledger.models import Entry, Score, Series
 from tests.support import at_once, invite, lose, move, open_games, seated, set_up_a_win, start_series
@@ -21,7 +21,7 @@ ROUNDS = 8
 
 
 def sending(game, player, text):
-    return partial(submit_move, player_id=player.pk, game_id=game.pk, version=game.version, text=text)
+    return partial(play_sent_move, player_id=player.pk, game_id=game.pk, version=game.version, text=text)
 
 
 def conflicts(results):
@@ -115,7 +115,7 @@ def test_a_computer_move_is_made_by_one_of_the_loops_that_see_it(ann):
     series = start_series(ann, User.objects.computer("easy"), concurrent_games=2)
     game = next(game for game in open_games(series) if game.computer_due_at)
     while game.to_move == 0:
-        at_once(computer.play_next_due, computer.play_next_due)
+        at_once(computer.QUEUE.run_next, computer.QUEUE.run_next)
         game.refresh_from_db()
     assert [logged.seat for logged in game.moves.all()] == [0, 0]
     assert game.computer_due_at is None
@@ -126,5 +126,5 @@ def test_the_computer_lets_go_of_a_game_that_was_resigned_while_it_thought(ann, 
     game = next(game for game in open_games(series) if game.computer_due_at)
     view_of = computer.view_of
     monkeypatch.setattr(computer, "view_of", lambda *seat: move(game, ann, "resign") and view_of(*seat))
-    computer.play_next_due()
+    computer.QUEUE.run_next()
     assert [logged.text for logged in game.moves.all()] == ["resign"]

@@ -1,14 +1,18 @@
 """With storage gone, everyone is told to try again, nothing changes, and play goes on once it is back."""
 
 import signal
+import sqlite3
 from contextlib import suppress
 from uuid import uuid4
 
 import psutil
+import psycopg
 import pytest
+from django.db import OperationalError
+from redis import exceptions as redis_errors
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from ginricky.lib.outages import TRY_AGAIN
+from ginricky.lib.outages import TRY_AGAIN, outage_behind
 from tests.hosting.sites import Player, ask, eventually, hear
 from tests.stores import Postgres
 
@@ -131,3 +135,43 @@ def test_a_redis_that_hangs_does_not_stop_play(new_site, redis):
     finally:
         redis.process.send_signal(signal.SIGCONT)
     assert eventually(lambda: is_pushed_to(listening, starter, other))
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_fault_in_a_statement_is_no_outage(new_site, database):
+    site = new_site(database).fill()
+    server = site.serve()
+    player = site.player(0, server)
+    site.sql("ALTER TABLE games_loggedmove RENAME COLUMN text TO words")
+    for answer in (
+        player.api(f"games/{site.game}/moves", **DRAW),
+        player.post(f"/games/{site.game}/move/", **DRAW),
+    ):
+        assert (answer.status_code, "Nothing is lost" in answer.text) == (500, False)
+    with pytest.raises(ConnectionClosed, match="1011"):
+        ask(player.socket(), type="move", game=site.game, **DRAW)
+    assert "Traceback" in server.log
+    assert "log_move" in server.log
+
+
+@pytest.mark.parametrize(
+    ("error", "is_outage"),
+    [
+        (psycopg.errors.AdminShutdown(), True),
+        (psycopg.errors.DiskFull(), True),
+        (psycopg.errors.TooManyConnections(), True),
+        (psycopg.OperationalError("connection refused"), True),
+        (psycopg.errors.DeadlockDetected(), False),
+        (psycopg.errors.StatementTooComplex(), False),
+        (psycopg.InterfaceError("the cursor is closed"), False),
+        (redis_errors.BusyLoadingError(), True),
+        (redis_errors.ResponseError("MISCONF Errors writing to disk"), True),
+        (redis_errors.ResponseError("WRONGTYPE"), False),
+        (sqlite3.OperationalError("with no code"), False),
+    ],
+    ids=repr,
+)
+def test_an_outage_is_told_by_its_code(error, is_outage):
+    wrapped = OperationalError()
+    wrapped.__cause__ = error
+    assert bool(outage_behind(wrapped)) == is_outage

@@ -20,7 +20,6 @@ def main(folder):
     from accounts.models import User
     from games.disputes import services as disputes
     from games.replay.records import record_of
-    from games.services.seats import arrange
     from ginricky.hosting.backups.save import save
     from ledger import payments
     from tests import support
@@ -35,7 +34,7 @@ def main(folder):
     for game in (ricky, rummy):
         for _ in range(3):
             support.move(game, *support.good_move(game, "easy"))
-    arrange(player_id=ann.pk, game_id=rummy.pk, order="rank")
+    support.arrange(rummy, ann, "rank")
     computer = support.start_series(ann, User.objects.computer("medium"), concurrent_games=2)
     support.invite(ann, zoe, turn_seconds=86400)
     support.pay(ann, zoe, 1250, note='=2+3, "é"\n🂡')

@@ -68,7 +68,7 @@ def flags():
 
 def variables():
     """The environment variables that the code reads."""
-    for path in _sources():
+    for path in sources():
         yield from re.findall(r'"(GINRICKY_[A-Z0-9_]+|[A-Z]+_URL)"', path.read_text())
 
 
@@ -103,7 +103,7 @@ def cookies():
 LISTS = (routes, flags, variables, site_settings, template_tags, tables, migrations, cookies)
 
 
-def _sources():
+def sources():
     for package in PACKAGES:
         yield from (path for path in sorted((ROOT / package).rglob("*.py")) if "migrations" not in path.parts)
 
@@ -124,7 +124,7 @@ def _defined_in(body):
 
 
 def _modules():
-    for path in _sources():
+    for path in sources():
         module = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
         names = {
             *_defined_in(ast.parse(path.read_text()).body),

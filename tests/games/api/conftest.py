@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 
 from accounts import tokens
+from ginricky.lib.refusals import Code
 
 
 class Program:
@@ -22,7 +23,8 @@ class Program:
         self.headers = response.headers
         if status < 400:
             return response.json()
-        assert list(response.json()) == ["detail"]
+        assert list(response.json()) == ["detail", "code"]
+        self.code = Code(response.json()["code"])
         return response.json()["detail"]
 
 

@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.api.app import schema
@@ -11,7 +11,7 @@ from games.services import stopping
 from ginricky.lib import limits
 from ginricky.lib.outages import TRY_AGAIN
 from ledger import payments
-from tests.support import make_player, open_games, start_series
+from tests.support import full_disk, make_player, move, open_games, seated, start_series
 
 LISTS = ["series", "games", "games?status=open", "balances", "payments"]
 
@@ -74,7 +74,10 @@ def test_wrong_methods(anns):
     anns.get("games/1/moves", 405)
     assert anns.headers["Allow"] == "POST"
     anns.post("docs", status=405)
-    assert anns.client.delete("/api/v1/series").json() == {"detail": "This route takes only GET, POST."}
+    assert anns.client.delete("/api/v1/series").json() == {
+        "detail": "This route takes only GET, POST.",
+        "code": "wrong_method",
+    }
 
 
 @pytest.mark.parametrize(
@@ -118,11 +121,9 @@ def test_too_fast_holds_back_only_that_player(anns, bobs, monkeypatch):
 
 
 def test_an_outage_says_try_again_and_play_goes_on(anns):
-    def down(*arguments):
-        raise OperationalError("database or disk is full")
-
-    with connection.execute_wrapper(down):
+    with connection.execute_wrapper(full_disk):
         assert anns.post("series", {"variant": "ricky", "computer": "easy"}, 503) == TRY_AGAIN
+    assert anns.code == "outage"
     assert anns.headers["Retry-After"] == "2"
     assert anns.get("series")["count"] == 0
 
@@ -151,3 +152,27 @@ def test_lists_take_as_many_queries_long_as_short(ann, anns):
     for name in ("Second", "Third"):
         grow(name)
     assert [measure(route) for route in LISTS] == [(3 * count, queries) for count, queries in short]
+
+
+def test_each_refusal_has_its_code(ann, bob, anns, bobs, turns):
+    series = start_series(ann, bob)
+    (game,) = open_games(series)
+    starter, waiter = turns(game)
+    moves, terms = f"games/{game.pk}/moves", {"variant": "ricky", "opponent": "Bob"}
+    for program, route, body, status, code in [
+        (starter, moves, {"version": 7, "move": "stock"}, 409, "stale_version"),
+        (starter, moves, {"version": 0, "move": "shuffle"}, 422, "unreadable"),
+        (starter, moves, {"version": 0}, 422, "unreadable"),
+        (waiter, moves, {"version": 0, "move": "stock"}, 422, "illegal_move"),
+        (waiter, moves, {"version": 0, "move": "claim"}, 422, "not_overdue"),
+        (anns, "games/0/moves", {"version": 0, "move": "stock"}, 404, "not_found"),
+        (anns, "me", "", 405, "wrong_method"),
+        (anns, "series", terms | {"opponent": "Nobody"}, 422, "no_such_player"),
+        (bobs, f"series/{series.pk}/accept", "", 409, "already_answered"),
+        (bobs, f"series/{series.pk}/rematch", "", 422, "series_not_ended"),
+    ]:
+        program.post(route, body, status)
+        assert program.code == code, (route, body)
+    move(game, seated(game)[0], "resign")
+    starter.post(moves, {"version": 1, "move": "stock"}, 409)
+    assert starter.code == "game_over"

@@ -1,0 +1,67 @@
+"""No request waits for a mail server: whatever it sends, allauth's mail too, goes through a queue."""
+
+import logging
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from allauth.core import context
+from django.conf import settings
+from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connection
+from django.core.mail.backends.base import BaseEmailBackend
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.notifications.mail import STALE
+from accounts.notifications.models import OutgoingMail
+from ginricky.lib.queues import Queue, served
+
+logger = logging.getLogger(__name__)
+
+
+class Backend(BaseEmailBackend):
+    """Outside a request it sends at once, so a command such as `sendtestemail` shows what went wrong."""
+
+    def __init__(self, fail_silently: bool = False, **options: Any) -> None:
+        super().__init__(fail_silently)
+        self.direct = get_connection(settings.EMAIL_DELIVERY_BACKEND, fail_silently, **options)
+
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        if context.request is None:
+            return self.direct.send_messages(email_messages)
+        OutgoingMail.objects.bulk_create(OutgoingMail(parts=_parts_of(each)) for each in email_messages)
+        transaction.on_commit(QUEUE.wake)
+        return len(email_messages)
+
+
+def _parts_of(message: EmailMessage) -> dict[str, Any]:
+    if message.attachments:
+        raise ValueError("The outbox stores no attachments.")
+    return {
+        **{name: getattr(message, name) for name in ("from_email", "to", "cc", "bcc", "reply_to")},
+        "subject": str(message.subject),
+        "body": str(message.body),
+        "headers": message.extra_headers,
+        "alternatives": getattr(message, "alternatives", []),
+    }
+
+
+def _send(mail_id: int) -> None:
+    mail = OutgoingMail.objects.get(pk=mail_id)
+    if timezone.now() - mail.created_at < STALE:
+        EmailMultiAlternatives(**mail.parts).send()
+    else:
+        logger.warning("A mail could not be sent for a day, and was dropped.")
+    mail.delete()
+
+
+QUEUE = served(
+    Queue(
+        name="the outbox",
+        rows=OutgoingMail.objects.all,
+        due="due_at",
+        work=_send,
+        pause=timedelta(minutes=2),  # longer than a slow mail server can take over one mail
+        threads=2,
+    )
+)

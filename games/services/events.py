@@ -1,0 +1,28 @@
+"""What happens at a table, as announced through ginricky.lib.events."""
+
+from dataclasses import dataclass
+
+from games.models import Seat
+from games.services.locking import LockedGame
+
+
+@dataclass(frozen=True)
+class GameChanged:
+    """Holds the hidden cards: a listener shows only a seat's view of them."""
+
+    position: LockedGame
+
+
+class GameDealt(GameChanged): ...
+
+
+class GameMoved(GameChanged): ...
+
+
+class GameEnded(GameMoved): ...
+
+
+@dataclass(frozen=True)
+class TurnRunningOut:
+    seat: Seat
+    hours: int  # less than this is left

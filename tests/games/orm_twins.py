@@ -1,0 +1,38 @@
+"""Each function of games.plain_sql, written with the ORM."""
+
+from django.db.models import F, Q
+
+from accounts.models import Notice
+from games.models import Game, Seat
+from ledger.models import Series
+
+
+def is_logged_in(login):
+    return login.is_valid()
+
+
+def lock_series_of(game_id):
+    its_series = Game.objects.filter(pk=game_id).values("series")
+    return Series.objects.select_for_update(no_key=True).filter(pk__in=its_series).first()
+
+
+def seats_at(game_id):
+    return list(Seat.objects.filter(game=game_id).select_related("player", "game").order_by("index"))
+
+
+def log_move(move):
+    move.save()
+
+
+def save_game(game):
+    game.save()
+
+
+def open_games_of(player_id):
+    seats = Seat.objects.filter(player=player_id, stage=Seat.Stage.PLAYING).order_by("game")
+    your_turn, waits_for_computer = Q(game__to_move=F("index")), Q(game__computer_due_at__isnull=False)
+    return list(seats.values_list("game", "game__version", your_turn, "opponent", waits_for_computer))
+
+
+def unread_count(player_id):
+    return Notice.objects.filter(player=player_id, read_at=None).count()
