@@ -36,7 +36,8 @@ async def main(server: Server, bare_pid: int) -> None:
             for name, (pid, job) in jobs.items():
                 before = cpu_seconds(pid)
                 await job()
-                spent[name] += bool(number) * (cpu_seconds(pid) - before) * 1000 / (ROUNDS * EACH_ROUND)
+                if number:
+                    spent[name] += (cpu_seconds(pid) - before) * 1000 / (ROUNDS * EACH_ROUND)
     yardstick = spent.pop("A bare form post")
     report("A bare form post, CPU", yardstick, "ms")
     for name, milliseconds in spent.items():

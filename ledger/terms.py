@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ginricky.lib.money import format_stake
 from ginricky.lib.refusals import Code, Refused
+from ginricky.lib.words import counted
 
 
 class Range(NamedTuple):
@@ -63,7 +64,7 @@ class Terms:
         if self.deals:
             length = "a single deal" if self.deals == 1 else f"{self.deals} deals, {pace}"
         elif self.point_stop:
-            length = f"until someone reaches {self.point_stop:,} point{'s' * (self.point_stop != 1)}, {pace}"
+            length = f"until someone reaches {counted(self.point_stop, 'point')}, {pace}"
         else:
             length = "a single game" if at_once == 1 else f"just {at_once} games, dealt at once"
         clock = f"{TURN_TIMES[self.turn_seconds]} a turn" if self.turn_seconds else "no time limit"

@@ -3,6 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ginricky.lib.words import counted
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     pass
@@ -22,5 +24,5 @@ def run(options: Namespace) -> None:
             bar.write(problem, file=sys.stderr)
             found += 1
     if found:
-        raise SystemExit(f"The audit found {found:,} disagreement{'s' * (found != 1)}.")
+        raise SystemExit(f"The audit found {counted(found, 'disagreement')}.")
     print(f"OK: everything agrees ({', '.join(f'{name}: {count:,}' for name, count in size.items())}).")

@@ -36,7 +36,8 @@ def describe(error: BaseException) -> str:
         detail = error.diag.constraint_name or error.diag.column_name or ""
     elif isinstance(error, OSError):
         detail = error.strerror or ""
-    return type(error).__name__ + (detail and f": {' '.join(detail.split())}")
+    name = type(error).__name__
+    return f"{name}: {' '.join(detail.split())}" if detail else name
 
 
 def route_of(path: str) -> str:
@@ -63,19 +64,18 @@ def _headline(record: logging.LogRecord) -> str:
             f": {describe(error)}" if error else ""
         )
     is_ours = record.name.partition(".")[0] in OUR_PACKAGES
-    values = tuple(
-        describe(value)
-        if isinstance(value, BaseException)
-        else value
-        if is_ours or isinstance(value, int | float)
-        else "…"
-        for value in record.args or ()
-    )
+    values = tuple(_safe_to_show(value, is_ours) for value in record.args or ())
     text = str(record.msg)
     with suppress(TypeError, ValueError):
         text = text % values if values else text
     # asyncio writes a failed call's arguments into the message itself.
     return text if is_ours else re.split(r"[\n(<]", text)[0]
+
+
+def _safe_to_show(value: object, is_ours: bool) -> object:
+    if isinstance(value, BaseException):
+        return describe(value)
+    return value if is_ours or isinstance(value, int | float) else "…"
 
 
 def _is_bug(error: BaseException | None) -> bool:

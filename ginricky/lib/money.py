@@ -6,6 +6,8 @@ from functools import lru_cache
 from babel.numbers import format_currency
 from django.conf import settings
 
+from ginricky.lib.words import counted
+
 
 def as_decimal(cents: int) -> Decimal:
     return Decimal(cents).scaleb(-2)
@@ -26,5 +28,5 @@ def format_signed(cents: int) -> str:
 
 def format_stake(cents: int) -> str:
     if cents < 100 and settings.CURRENCY in ("USD", "EUR", "CAD", "AUD", "NZD"):
-        return f"{cents} cent{'s' * (cents != 1)}"
+        return counted(cents, "cent")
     return format_money(cents)

@@ -91,6 +91,7 @@ NAMES = {
         "redirect_back": "ginricky.lib.web:redirect_back",
         "shows_a_form": "ginricky.lib.web:shows_a_form",
     },
+    "games.audit": {"Booking": "games.audit.books:Booking"},
     "games.computer": {"play_next_due": "ginricky.released.retired:play_next_due"},
     "games.consistent": {"one_snapshot": "ginricky.lib.one_instant:at_one_instant"},
     "games.plain_sql": {"M": "ginricky.lib.sql:M"},

@@ -40,7 +40,7 @@ class Ending(BaseModel):
 
 
 def write(path: Path, header: Header, batches: Iterable[Batch]) -> int:
-    """Answers with the number of rows. `path` changes only once the whole copy is on disk."""
+    """Returns the number of rows. `path` changes only once the whole copy is on disk."""
     if path.exists() and not (path.is_file() and (not path.stat().st_size or _is_a_backup(path))):
         raise BackupError(f"{path} exists and is not a backup, so it was left alone. Choose another name.")
     counts: Counter[str] = Counter()
@@ -83,7 +83,7 @@ def _is_a_backup(path: Path) -> bool:
 
 
 def check(path: Path) -> tuple[Header, int]:
-    """Reads the whole file, since its checksum is at the end. Answers with its header and number of rows."""
+    """Reads the whole file, since its checksum is at the end. Returns its header and number of rows."""
     lines = _lines(path)
     first = next(lines, b"")
     if not first.startswith(OPENING):

@@ -18,7 +18,7 @@ BATCH = 1000
 
 
 def save(path: Path) -> int:
-    """Answers with the number of rows."""
+    """Returns the number of rows."""
     with at_one_instant():
         schema = Schema.of_database()
         if not schema.migrations:

@@ -1,0 +1,44 @@
+"""Checks everything stored against the rules. No message holds a card or a secret: games may be open."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from django.db.models import BigIntegerField, F, QuerySet, Sum
+from django.db.models.functions import Cast
+
+from accounts.models import User
+from games.audit.books import check_balances, check_payments, check_series
+from games.audit.play import check_games
+from games.models import Game, LoggedMove, Seat
+from games.rules import VARIANTS, IllegalMove, Move, State, UnreadableMove, deal, play, snapshot
+from ginricky.lib.batches import in_batches
+from ginricky.lib.one_instant import at_one_instant
+from ledger.balances import balances_of
+from ledger.course import starter_of
+from ledger.models import Entry, Payment, Score, Series
+
+BATCH = 100
+
+
+def problems(progress: Callable[[int], object] = lambda done: None) -> Iterator[str]:
+    """Yields a line for each disagreement. `progress` is told each time that more of `size()` is done."""
+    with at_one_instant():
+        for rows, check in _parts():
+            for batch in in_batches(rows, BATCH):
+                yield from check(batch)
+                progress(len(batch))
+
+
+def size() -> dict[str, int]:
+    names = ("games", "series", "payments", "players")
+    return {name: rows.count() for name, (rows, _) in zip(names, _parts(), strict=True)}
+
+
+def _parts() -> list[tuple[QuerySet[Any], Callable[[list[Any]], Iterator[str]]]]:
+    return [
+        (Game.objects.select_related("series__challenger", "series__opponent"), check_games),
+        (Series.objects.all(), check_series),
+        (Payment.objects.all(), check_payments),
+        (User.objects.all(), check_balances),
+    ]

@@ -1,0 +1,137 @@
+"""Totals, entries and balances against the scores and payments behind them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db.models import BigIntegerField, F, Sum
+from django.db.models.functions import Cast
+
+from accounts.models import User
+from games.audit.comparing import differences, grouped
+from games.models import Game
+from ledger.balances import balances_of
+from ledger.models import Entry, Payment, Score, Series
+
+
+class Booking(NamedTuple):
+    """What an entry says."""
+
+    kind: str
+    debtor: int | None
+    creditor: int | None
+    cents: int
+    corrects: int | None = None
+
+    def __str__(self) -> str:
+        undoing = f", undoing entry {self.corrects}" if self.corrects else ""
+        return f"player {self.debtor} owes player {self.creditor} {self.cents} cents ({self.kind}{undoing})"
+
+
+def check_series(batch: list[Series]) -> Iterator[str]:
+    dealt = Game.objects.filter(series__in=batch).order_by("number")
+    games = grouped(dealt.values_list("series_id", "number", "ended_at", named=True), "series_id")
+    scores = grouped(Score.objects.filter(series__in=batch).order_by("pk"), "series_id")
+    entries = grouped(Entry.objects.filter(score__series__in=batch).order_by("pk"), "score_id")
+    for series in batch:
+        totals: Counter[int | None] = Counter()
+        chains = grouped(scores[series.pk], "number")
+        for chain in chains.values():
+            totals[chain[-1].loser_id] += chain[-1].points
+            yield from _check_chain(series, chain, entries)
+        place, own = f"Series {series.pk}", games[series.pk]
+        if [game.number for game in own] != list(range(1, len(own) + 1)):
+            yield f"{place}: its games are not numbered from 1 without a gap."
+        for number in sorted(chains.keys() - {game.number for game in own}):
+            yield f"{place}: game {number} has a score, but was never dealt."
+        still_open = sum(not game.ended_at for game in own)
+        if (series.status == Series.Status.ACTIVE) != bool(still_open):
+            yield f"{place}: it is {series.status}, with {still_open} open games."
+        if series.status == Series.Status.VOIDED and any(totals.values()):
+            yield f"{place}: it is voided, but some of its games still count."
+        yield from differences(
+            place,
+            dealt=(series.dealt, len(own)),
+            finished=(series.finished, len(own) - still_open),
+            challenger_total=(series.challenger_total, totals[series.challenger_id]),
+            opponent_total=(series.opponent_total, totals[series.opponent_id]),
+            winner=(series.winner_id, _winner(series, totals)),
+        )
+
+
+def _winner(series: Series, totals: Counter[int | None]) -> int | None:
+    first, second = series.challenger_id, series.opponent_id
+    if series.status != Series.Status.ENDED:
+        return None
+    if series.stop == Series.Stop.RESIGNED:
+        return second if series.stopped_by_id == first else first
+    return None if totals[first] == totals[second] else min(first, second, key=totals.__getitem__)
+
+
+def _check_chain(series: Series, chain: list[Score], entries: dict[int, list[Entry]]) -> Iterator[str]:
+    """Each score after the first undoes the entry of the one before it, then books its own."""
+    for before, score in zip([None, *chain], chain, strict=False):
+        place = f"Score {score.pk} (game {score.number} of series {series.pk})"
+        yield from differences(place, corrects=(score.corrects_id, before and before.pk))
+        if before and not (score.made_by_id and score.reason):
+            yield f"{place}: a correction must say who made it and why."
+        if score.loser_id and {score.winner_id, score.loser_id} != {series.challenger_id, series.opponent_id}:
+            yield f"{place}: it names someone who is not in the series."
+        due = _reversals(entries[before.pk]) if before else []
+        if cents := score.points * series.cents_per_point:
+            kind = Entry.Kind.CORRECTION if before else Entry.Kind.GAME
+            due.append(Booking(kind.value, score.loser_id, score.winner_id, cents))
+        yield from _check_entries(place, entries[score.pk], due)
+
+
+def _reversals(entries: list[Entry]) -> list[Booking]:
+    return [
+        Booking(Entry.Kind.CORRECTION.value, entry.creditor_id, entry.debtor_id, entry.cents, entry.pk)
+        for entry in entries
+        if not entry.corrects_id
+    ]
+
+
+def _check_entries(place: str, entries: list[Entry], due: list[Booking]) -> Iterator[str]:
+    for entry in entries:
+        booked = Booking(entry.kind, entry.debtor_id, entry.creditor_id, entry.cents, entry.corrects_id)
+        if booked in due:
+            due.remove(booked)
+        else:
+            yield f"{place}: nothing accounts for entry {entry.pk}, by which {booked}."
+    for booking in due:
+        yield f"{place}: an entry is missing, by which {booking}."
+
+
+def check_payments(payments: list[Payment]) -> Iterator[str]:
+    entries = grouped(Entry.objects.filter(payment__in=payments).order_by("pk"), "payment_id")
+    for payment in payments:
+        due = []
+        if payment.status in (Payment.Status.CONFIRMED, Payment.Status.REVERSED):
+            due = [Booking(Entry.Kind.PAYMENT.value, payment.receiver_id, payment.payer_id, payment.cents)]
+        if payment.status == Payment.Status.REVERSED:
+            due += _reversals(entries[payment.pk])
+        yield from _check_entries(f"Payment {payment.pk} ({payment.status})", entries[payment.pk], due)
+
+
+def check_balances(players: list[User]) -> Iterator[str]:
+    """What the site shows, from entries, against the series' totals and the confirmed payments."""
+    challenger_won = Sum(
+        (F("opponent_total") - F("challenger_total")) * Cast("cents_per_point", BigIntegerField())
+    )
+    staked = Series.objects.filter(cents_per_point__gt=0)
+    paid = Payment.objects.filter(status=Payment.Status.CONFIRMED)
+    due: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for rows, sides, total in (
+        (staked, ("challenger", "opponent"), challenger_won),
+        (paid, ("payer", "receiver"), Sum("cents")),
+    ):
+        for sign, (own, other) in ((1, sides), (-1, sides[::-1])):
+            sums = rows.filter(**{f"{own}__in": players}).values_list(own, other).annotate(total=total)
+            for player_id, other_id, cents in sums:
+                due[player_id][other_id] += sign * int(cents)
+    for player in players:
+        shown = Counter({balance.opponent.pk: balance.cents for balance in balances_of(player)})
+        for other_id in shown.keys() | due[player.pk].keys():
+            place = f"Balance of {player} (player {player.pk}) with player {other_id}"
+            yield from differences(place, cents=(shown[other_id], due[player.pk][other_id]))
