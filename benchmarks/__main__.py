@@ -4,7 +4,18 @@ import argparse
 import subprocess
 import sys
 
-NAMES = ["scoring", "rummy_solver", "history", "move", "plain_sql", "latency", "idle", "growth", "cluster"]
+NAMES = [
+    "scoring",
+    "rummy_solver",
+    "history",
+    "drawing",
+    "move",
+    "plain_sql",
+    "latency",
+    "idle",
+    "growth",
+    "cluster",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)} (default: all)")

@@ -141,7 +141,12 @@ TEMPLATES = [
                 "games.live.status.context",
             ]
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [TEMPLATE_FOLDER],
+        "OPTIONS": {"environment": "games.table.jinja.environment"},
+    },
 ]
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

@@ -123,4 +123,5 @@ RICKY = Variant(
     losing_points=points,
     losing_scores=range(4, 83),
     read=read,
+    goal="A meld of 3 and a meld of 4: cards of one rank, or in a row in one suit.",
 )

@@ -113,4 +113,5 @@ RUMMY = Variant(
     losing_points=lambda hand, joker_rank: 1,
     losing_scores=range(1, 2),
     read=read,
+    goal="A run of 4 and three melds of 3. Two must be runs, one with no joker.",
 )

@@ -37,8 +37,9 @@ class Variant:
     hand_size: int
     has_joker: bool
     must_declare: bool  # otherwise any discard that leaves a complete hand wins
-    counts_deals: bool  # a series is a number of deals, not a race to a point stop
+    counts_deals: bool  # a series is a number of deals, each scoring 1, and not a race to a point stop
     is_complete: Callable[[Cards, str | None], bool]
     losing_points: Callable[[Cards, str | None], int]
     losing_scores: range  # what a hand that is not complete can score
     read: Callable[[Cards, str | None], Reading]
+    goal: str = ""  # the hand that wins, in a line for a new player's table; without it they get the blurb

@@ -1,18 +1,58 @@
-"""A table as HTML. Two are drawn for every move, so these templates alone are Jinja's: it compiles them."""
+"""The environment of Django's Jinja2 backend, which draws tables and cards from templates/table/."""
 
+import re
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
-from django.conf import settings
+from django.template import engines
+from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from django.utils.safestring import SafeString
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from jinja2.ext import Extension
+from jinja2.lexer import TOKEN_DATA, Token, TokenStream
 
-from games.rules.cards import rank_label
-from games.table import drawing
+from games.rules import cards
+from games.table import hand_order, layout
 from ginricky.lib.money import format_money
 from ginricky.templatetags.site import glyph
+
+
+def environment(*, loader: FileSystemLoader, **options: Any) -> Environment:
+    options |= {"undefined": StrictUndefined, "extensions": [_JoinLines]}
+    jinja = Environment(loader=_ReloadTogether(loader.searchpath), **options)
+    jinja.globals = {
+        "RANK_LABELS": [cards.rank_label(rank) for rank in cards.RANKS],
+        "SORTS": ("melds", *hand_order.SORTS),
+        "SUIT_SYMBOLS": cards.SUIT_SYMBOLS,
+        "by_rank": cards.by_rank,
+        "glyph": glyph,
+        "layout": layout,
+        "money": format_money,
+        "range": range,
+        "rank_label": cards.rank_label,
+        "remembered": _remembered,
+        "spoken": cards.spoken,
+        "static": static,
+        "time_left": time_left,
+        "url": url,
+        "zip": zip,
+    }
+    return jinja
+
+
+def draw(template: str, macro: str, *arguments: object) -> SafeString:
+    """Returns what a macro draws. Rendering a whole template would repeat its imports every time."""
+    found: Template = engines["jinja2"].get_template(template).template  # type: ignore[attr-defined]
+    try:
+        return SafeString(getattr(found.module, macro)(*arguments))
+    except Exception:
+        # Raises it again, with the templates' own line numbers in the traceback.
+        found.environment.handle_exception()
 
 
 @lru_cache(maxsize=16_384)
@@ -21,7 +61,7 @@ def url(name: str, *arguments: object) -> str:
 
 
 def time_left(deadline: datetime) -> str:
-    """As the page is drawn; static/js/clock.js then counts down in the same words."""
+    """Returns the clock as the page is drawn; static/js/clock.js then counts down in the same words."""
     seconds = int((deadline - timezone.now()).total_seconds())
     if seconds < 0:
         return "out of time"
@@ -30,21 +70,49 @@ def time_left(deadline: datetime) -> str:
     return f"{round(seconds / 3600)} h" if seconds < 36 * 3600 else f"{round(seconds / 86400)} days"
 
 
-_jinja = Environment(
-    loader=FileSystemLoader(settings.TEMPLATE_FOLDER),
-    autoescape=True,
-    auto_reload=False,
-    undefined=StrictUndefined,
-)
-_jinja.globals = {
-    "draw": drawing,
-    "glyph": glyph,
-    "money": format_money,
-    "rank_label": rank_label,
-    "time_left": time_left,
-    "url": url,
-}
+def _remembered(macro: Callable[..., str], most: int = 4096) -> Callable[..., str]:
+    """Returns the macro with a cache of its output, which goes when its template is reloaded.
+
+    Only for a macro that reads nothing but its arguments. benchmarks/drawing.py shows what each cache saves.
+    """
+    return lru_cache(maxsize=most)(macro)
 
 
-def render(**context: object) -> SafeString:
-    return mark_safe(_jinja.get_template("table/table.jinja").render(context))
+class _JoinLines(Extension):
+    """Keeps a template's line breaks and indentation off the wire, at no cost once it is compiled.
+
+    A break becomes one space inside an HTML tag or between two words. It stays after a paragraph, so that
+    the page's plain text does not run together. Anywhere else it becomes nothing.
+    """
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        markup = ""
+        for token in stream:
+            if token.type != TOKEN_DATA:
+                yield token
+                continue
+            text, *lines = re.split(r"[ \t]*\n[ \t\n]*", token.value)
+            for line in lines:
+                so_far = markup + text
+                in_a_tag = so_far.rfind("<") > so_far.rfind(">")
+                between_words = text and line and not text.endswith(">") and not line.startswith("<")
+                if in_a_tag or between_words:
+                    text += " "
+                elif text.endswith(("</p>", "</h3>")):
+                    text += "\n"
+                text += line
+            markup += text
+            yield Token(token.lineno, TOKEN_DATA, text)
+
+
+class _ReloadTogether(FileSystemLoader):
+    """With DEBUG on, a change to one template reloads all: each holds on to the macros that it imported."""
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        loaded = self._times()
+        source, path, _ = super().get_source(environment, template)
+        return source, path, lambda: self._times() == loaded
+
+    def _times(self) -> dict[Path, int]:
+        paths = (path for folder in self.searchpath for path in Path(folder).glob("*/*.jinja"))
+        return {path: path.stat().st_mtime_ns for path in paths}

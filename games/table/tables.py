@@ -12,7 +12,7 @@ from games.models import Seat
 from games.rules import SeatView, State, view_of
 from games.rules.shuffle import commitment
 from games.rules.variant import Reading
-from games.table import jinja, narration
+from games.table import jinja, layout, narration
 from ledger.models import Score, Series
 
 
@@ -33,7 +33,9 @@ class Table:
     @property
     def state(self) -> str:
         """What the table is waiting for: "draw", "discard", "opponent" or, for nothing, "over"."""
-        return "over" if self.view.outcome else self.view.phase.value if self.view.your_turn else "opponent"
+        if self.view.outcome:
+            return "over"
+        return self.view.phase.value if self.view.your_turn else "opponent"
 
     @cached_property
     def reading(self) -> Reading:
@@ -53,11 +55,13 @@ class Table:
     @property
     def can_arrange(self) -> bool:
         """A short hand is always clearest sorted into melds."""
-        return self.view.variant.hand_size > 7
+        return layout.has_long_hands(self.view.variant)
 
     @property
     def order_name(self) -> str:
-        return "own" if " " in self.hand_order else self.hand_order or "melds"
+        if " " in self.hand_order:
+            return "own"
+        return self.hand_order or "melds"
 
     @property
     def declaration(self) -> str:
@@ -70,7 +74,7 @@ class Table:
     def resignation(self) -> str:
         if self.series.deals:
             return "Resign and lose the deal"
-        return f"Resign for {self.reading.summary}"
+        return f"Resign for {self.view.variant.losing_points(self.view.hand, self.view.joker_rank)} points"
 
     @property
     def tally(self) -> str:
@@ -81,12 +85,14 @@ class Table:
     @property
     def terms(self) -> str:
         series = self.series
-        parts = (
-            series.deals and f"{series.deals} deal{'s' * (series.deals > 1)}",
-            series.point_stop and f"stop at {series.point_stop}",
-            series.cents_per_point and series.terms.stakes,
-        )
-        return "".join([f" · {part}" for part in parts if part])
+        parts = []
+        if series.deals:
+            parts.append("1 deal" if series.deals == 1 else f"{series.deals} deals")
+        if series.point_stop:
+            parts.append(f"stop at {series.point_stop}")
+        if series.cents_per_point:
+            parts.append(series.terms.stakes)
+        return "".join([f" · {part}" for part in parts])
 
     @property
     def deadline_ms(self) -> int | None:
@@ -130,8 +136,7 @@ class Table:
         return self.render(csrf_input="")
 
     def render(self, csrf_input: str) -> SafeString:
-        shortcuts = {"id": self.game_id, "series": self.series, "state": self.state, "view": self.view}
-        return jinja.render(table=self, csrf_input=csrf_input, **shortcuts)
+        return jinja.draw("table/table.jinja", "whole_table", self, csrf_input)
 
 
 def table_of(series: Series, seat: Seat, state: State) -> Table:

@@ -1,17 +1,41 @@
+"""Tables and cards in Django's templates, drawn by the macros that draw them at a table."""
+
 from django import template
 from django.template import RequestContext
 from django.template.backends.utils import csrf_input
 from django.utils.safestring import SafeString
 
-from games.rules import VARIANTS
-from games.rules.cards import parse_cards
+from games.rules import VARIANTS, SeatView
+from games.rules.cards import Card, parse_cards
 from games.rules.variant import Meld, Reading
-from games.table import drawing
+from games.table import jinja
 from games.table.tables import Table
 
 register = template.Library()
-for tag in (drawing.back, drawing.face, drawing.open_hand, drawing.middle):
-    register.simple_tag(tag)
+_CARDS = "table/cards.jinja"
+
+
+@register.simple_tag
+def back() -> SafeString:
+    return jinja.draw(_CARDS, "backs", 1)
+
+
+@register.simple_tag
+def face(
+    card: Card, joker_rank: str | None = None, *, drawn: bool = False, move: str | None = None, meld: str = ""
+) -> SafeString:
+    return jinja.draw(_CARDS, "face", card, card[0] == joker_rank, drawn, move, meld)
+
+
+@register.simple_tag
+def open_hand(reading: Reading, joker_rank: str | None = None, drawn: Card | None = None) -> SafeString:
+    return jinja.draw(_CARDS, "open_hand", reading, joker_rank, drawn)
+
+
+@register.simple_tag
+def middle(view: SeatView) -> SafeString:
+    can_draw = view.your_turn and not view.drawn
+    return jinja.draw(_CARDS, "middle", view.stock, view.pile[-2:], view.joker, can_draw)
 
 
 @register.simple_tag(takes_context=True)
@@ -34,4 +58,4 @@ def example_hand(variant: str, cards: str, joker_rank: str | None = None) -> Rea
 def example_cards(cards: str, joker_rank: str | None = None, name: str = "") -> SafeString:
     shown = parse_cards(cards)
     reading = Reading((Meld(name, shown),), (), "") if name else Reading((), shown, "")
-    return drawing.open_hand(reading, joker_rank)
+    return open_hand(reading, joker_rank)

@@ -15,7 +15,7 @@ MODULES = {
     "games.consistent": "ginricky.lib.one_instant",
     "games.consumers": "games.live.consumer",
     "games.demo": "games.commands.demo_site",
-    "games.drawing": "games.table.drawing",
+    "games.drawing": "ginricky.released.drawing",
     "games.forms": "games.views.forms",
     "games.hand_order": "games.table.hand_order",
     "games.narration": "games.table.narration",
@@ -108,6 +108,7 @@ NAMES = {
         "submit_move": "ginricky.released.retired:submit_move",
     },
     "games.services.seats": {"arrange": "ginricky.released.retired:arrange"},
+    "games.table_html": {"render": "ginricky.released.drawing:render"},
     "games.views.lobby": {
         "challenge": "games.views.challenges:challenge",
         "invitation": "games.views.challenges:invitation",

@@ -1,0 +1,100 @@
+"""Where each card goes, as data for the macros in templates/table/."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from games.rules import SeatView
+from games.rules.cards import PACK, SUITS, Card, Cards, by_rank, spoken
+from games.rules.variant import Meld, Reading, Variant
+from games.table import hand_order
+
+ROW_CARDS = 8  # the most that a finger can tell apart across a phone
+
+# By card, in the order of the tracker's cells.
+_CELL = {card: cell for cell, card in enumerate(card for suit in SUITS for card in PACK if card[1] == suit)}
+_SUIT_CELLS = len(PACK) // len(SUITS)
+_SPOKEN = {card: spoken(card) for card in PACK}
+
+
+class Face(NamedTuple):
+    card: Card
+    joker: bool
+    drawn: bool
+    move: str | None  # what a tap plays: "" while it is not time to discard, and None in an open hand
+
+
+class Group(NamedTuple):
+    """A meld or, with no label, one loose card."""
+
+    faces: list[Face]
+    label: str = ""
+    counts: bool = False
+
+
+def has_long_hands(variant: Variant) -> bool:
+    """Returns whether a hand, with its drawn card, needs two rows. table.css makes the same cut."""
+    return variant.hand_size + 1 > ROW_CARDS
+
+
+def open_row(reading: Reading, joker_rank: str | None, drawn: Card | None) -> list[Group]:
+    return _groups([*reading.melds, *reading.loose], joker_rank, drawn, moves={})
+
+
+def own_rows(
+    variant: Variant, hand: Cards, drawn: Card | None, joker_rank: str | None, reading: Reading, order: str
+) -> list[list[Group]]:
+    """Returns the player's hand in their order. Left to wrap, it could take three rows and shift the page."""
+    moves = {card: f"discard {card}" if drawn else "" for card in hand}
+    if drawn and variant.must_declare:
+        # Throwing the spare card of a complete hand declares: nobody means to pass up the win.
+        moves |= {card: f"declare {card}" for card in reading.outs}
+    groups = _groups(hand_order.lay_out(hand, reading, order), joker_rank, drawn, moves)
+    if not has_long_hands(variant):
+        return [groups]
+    ends = list(accumulate([len(group.faces) for group in groups]))
+    half = (len(hand) + 1) // 2
+    fold = 1 + ends.index(min(ends, key=lambda end: abs(end - half)))
+    return [row for row in (groups[:fold], groups[fold:]) if row]
+
+
+def _groups(
+    items: list[Meld | Card], joker_rank: str | None, drawn: Card | None, moves: dict[Card, str]
+) -> list[Group]:
+    def faces(cards: Cards) -> list[Face]:
+        return [Face(card, card[0] == joker_rank, card == drawn, moves.get(card)) for card in cards]
+
+    groups = [
+        Group(faces(item.cards), item.label, item.counts) if isinstance(item, Meld) else Group(faces((item,)))
+        for item in items
+    ]
+    if drawn:
+        _unmark_earlier_twins(groups)
+    return groups
+
+
+def _unmark_earlier_twins(groups: list[Group]) -> None:
+    marked = [(faces, place) for faces, _, _ in groups for place, face in enumerate(faces) if face.drawn]
+    for faces, place in marked[:-1]:
+        faces[place] = faces[place]._replace(drawn=False)
+
+
+def tracker_rows(view: SeatView) -> list[tuple[str, tuple[str, ...]]]:
+    """Returns a row for each copy of a suit: the suit, and where each of its cards is known to be."""
+    packs = [["unseen"] * len(PACK) for _ in range(view.variant.packs)]
+    gone = (*view.pile, view.joker) if view.joker else view.pile
+    for place, cards in (("mine", view.hand), ("theirs", view.opponent_known), ("gone", gone)):
+        for card in cards:
+            cell = _CELL[card]
+            for pack in packs:
+                if pack[cell] == "unseen":
+                    pack[cell] = place
+                    break
+    return [
+        (suit, tuple(pack[number * _SUIT_CELLS : (number + 1) * _SUIT_CELLS]))
+        for number, suit in enumerate(SUITS)
+        for pack in packs
+    ]
+
+
+def spoken_list(cards: Cards) -> str:
+    return ", ".join([_SPOKEN[card] for card in by_rank(cards)]) or "none"
