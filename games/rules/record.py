@@ -36,7 +36,7 @@ def deal_of(state: State) -> dict[str, Any]:
 
 
 def parse(content: bytes) -> Any:
-    """The JSON in a file, however an editor has saved it."""
+    """Returns the JSON in a file, however an editor has saved it."""
     if len(content) > MAX_BYTES:
         raise BadRecord(f"The file is too large: a record is at most {MAX_BYTES // 2**20} MB.")
     if content.startswith((b"PK\x03\x04", b"\x1f\x8b")):
@@ -84,14 +84,14 @@ def _why_not_json(text: str, error: json.JSONDecodeError) -> str:
 
 
 def verify(record: Any) -> State:
-    """The game's last state, if the commitment, the deal, each move and the score all hold."""
+    """Returns the game's last state, if the commitment, the deal, each move and the score all hold."""
     _typed(record, dict, "A record")
     if "format" not in record:
         raise BadRecord("This is not a game record: it has no format field.")
     if not _same(record["format"], FORMAT):
         raise BadRecord(f"Unknown format {_shown(record['format'])}: this version reads format {FORMAT}.")
     if (variant := _field(record, "variant", str)) not in VARIANTS:
-        raise BadRecord(f"Unknown variant {_shown(variant)}: this version knows {' and '.join(VARIANTS)}.")
+        raise BadRecord(f"Unknown variant {_shown(variant)}: this version knows {_known_variants()}.")
     _pair(record, "players", str)
     secret = _hex(record, "secret")
     if _hex(record, "commitment").hex() != commitment(secret):
@@ -102,6 +102,11 @@ def verify(record: Any) -> State:
     state = _replay(record, state)
     _check_result(record, state)
     return state
+
+
+def _known_variants() -> str:
+    *others, last = VARIANTS
+    return f"{', '.join(others)} and {last}"
 
 
 def _check_deal(claimed: dict[str, Any], state: State) -> None:

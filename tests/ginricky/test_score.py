@@ -56,9 +56,12 @@ def test_cards_as_people_type_and_save_them(encoding):
         (["--joker", "10", HAND], b"", "13 or 14 cards, not 7"),
         ([], f"{HAND}\n\xff".encode("latin-1"), "line 2: "),
         ([], b"x" * 5000, "at most 1,000 characters"),
+        (["--variant", "rummy", HAND], b"", "Deal Rummy has a wild rank: add --joker RANK"),
+        (["--variant", "Ricky", "--joker", "5"], b"", "Gin Ricky has no wild rank"),
+        ([HAND, HAND], b"", "not 14 (for Deal Rummy, add --joker RANK)"),
         (["--wild"], b"", "unrecognized arguments"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_an_error_is_one_line_that_names_the_cause(arguments, stdin, cause):
     code, _, error = score(*arguments, stdin=stdin)
