@@ -172,7 +172,7 @@ class Round:
 
 
 def _points(hands: Floats) -> Floats:
-    return deadwood(hands) * (nearness(hands)[0] < 7)
+    return np.where(nearness(hands)[0] < 7, deadwood(hands), 0)
 
 
 def _reading(hands: Floats, theirs: Floats, levels: Ints, memory: Memory) -> Lessons:

@@ -50,10 +50,10 @@ def examples(rng: Random) -> Iterator[tuple[NDArray[np.float16], ...]]:
             hidden * per_copy,
             throws * per_copy,
             wanted,
-            wanted * (far == 1),
+            wanted if far == 1 else np.zeros_like(wanted),
             np.full(52, far / FARTHEST),
         ]
-        weight = [unseen, unseen * bool(later), *np.ones((3, len(PACK)))]
+        weight = [unseen, unseen if later else np.zeros_like(unseen), *np.ones((3, len(PACK)))]
         yield features(view).astype(np.float16), np.array(truth, np.float16).T, np.array(weight, np.float16).T
 
 

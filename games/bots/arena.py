@@ -61,7 +61,7 @@ class Match:
         moves, seconds = [0, 0], [0.0, 0.0]
         state = deal(VARIANTS[self.variant], secret)
         while (seat := state.to_move) is not None:
-            side = seat ^ seat_of_a
+            side = 0 if seat == seat_of_a else 1
             view = view_of(state, seat)
             started = thread_time()
             move = players[side](view, dice[seat])
@@ -97,14 +97,15 @@ class Result:
 def summarise(played: Iterable[Pair]) -> Result:
     pairs = list(played)
     games = [game for pair in pairs for game in pair]
-    wins, losses = sum(game.won for game in games), sum(game.lost for game in games)
+    wins = len([game for game in games if game.won])
+    losses = len([game for game in games if game.lost])
     return Result(
         games=len(games),
         wins=wins,
         losses=losses,
         draws=len(games) - wins - losses,
         win_rate=wins / len(games),
-        win_rate_ci95=_half_width([(first.won + second.won) / 2 for first, second in pairs]),
+        win_rate_ci95=_half_width([fmean(1 if game.won else 0 for game in pair) for pair in pairs]),
         net_points=fmean(game.net_points for game in games),
         net_points_ci95=_half_width([(first.net_points + second.net_points) / 2 for first, second in pairs]),
         mean_think_ms=_mean_think_ms(games, side=0),

@@ -52,9 +52,10 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _report(match: Match, result: Result) -> str:
+    deals = "1 deal" if match.deals == 1 else f"{match.deals:,} deals"
     return (
         f"{VARIANTS[match.variant].title}: {match.a} against {match.b}, "
-        f"{match.deals:,} deal{'s' * (match.deals > 1)} from both seats, seed {match.seed}\n"
+        f"{deals} from both seats, seed {match.seed}\n"
         f"Games       {result.wins:,} won, {result.losses:,} lost, {result.draws:,} drawn\n"
         f"Win rate    {result.win_rate:.1%}{_interval(result.win_rate_ci95, '.1%')}\n"
         f"Net points  {result.net_points:+.2f} a game{_interval(result.net_points_ci95, '.2f')}\n"

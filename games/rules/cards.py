@@ -52,12 +52,12 @@ def rank_label(rank: str) -> str:
 
 
 def label(card: Card) -> str:
-    """How a card is written for people: 10♥."""
+    """Returns a card as it is written for people: 10♥."""
     return rank_label(card[0]) + SUIT_SYMBOLS[card[1]]
 
 
 def spoken(card: Card) -> str:
-    """How a card is read aloud: queen of spades."""
+    """Returns a card as it is read aloud: queen of spades."""
     return f"{RANK_NAMES[card[0]]} of {SUIT_NAMES[card[1]]}"
 
 

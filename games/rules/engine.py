@@ -60,11 +60,14 @@ class State:
 
     @property
     def to_move(self) -> int | None:
-        return None if self.outcome else (len(self.turns) - (self.phase is Phase.DISCARD)) % 2
+        if self.outcome:
+            return None
+        turns_done = len(self.turns) - 1 if self.phase is Phase.DISCARD else len(self.turns)
+        return turns_done % 2
 
     @property
     def joker_rank(self) -> str | None:
-        return self.joker and self.joker[0]
+        return self.joker[0] if self.joker else None
 
 
 def deal(variant: Variant, secret: bytes) -> State:
@@ -76,7 +79,7 @@ def deal(variant: Variant, secret: bytes) -> State:
 
 
 def play(state: State, seat: int, move: Move) -> State:
-    """The state after `seat` plays `move`. Whether a claim is in time is for the caller's clock."""
+    """Returns the state after `seat` plays `move`. Whether a claim is in time is for the caller's clock."""
     if state.outcome:
         raise IllegalMove("This game is over.")
     match move.action:

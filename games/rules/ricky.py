@@ -23,10 +23,24 @@ _SETS = [
 ]
 MELDS: tuple[Cards, ...] = (*_RUNS, *_SETS)
 
-# A hand's code is the sum of its cards' codes: 13 rank bits for each suit, then the total value.
-CODE = {card: 1 << 13 * SUITS.index(card[1]) + VALUE[card] - 1 | VALUE[card] << 52 for card in PACK}
+# Scoring works on a hand's code, one integer. From its top bits down:
+#
+#     total value | clubs | diamonds | hearts | spades
+#
+# Each suit has 13 bits, one for each rank, with the ace lowest. One pack has no twins, so adding two cards'
+# codes never carries between those bits: a hand's code is the sum of its cards' codes, and a discard is a
+# subtraction. `held & bits == bits` says that every card of `bits` is held, and `a & b` is the cards shared.
 _SUIT_BITS = (1 << 13) - 1
-_CARD_BITS = (1 << 52) - 1
+_VALUE_SHIFT = 4 * 13
+_CARD_BITS = (1 << _VALUE_SHIFT) - 1
+
+
+def _code_of(card: Card) -> int:
+    place = 13 * SUITS.index(card[1]) + RANKS.index(card[0])
+    return (VALUE[card] << _VALUE_SHIFT) | (1 << place)
+
+
+CODE = {card: _code_of(card) for card in PACK}
 
 
 def encode(cards: Iterable[Card]) -> int:
@@ -43,10 +57,11 @@ WINNING_CODES = frozenset(
 
 
 def _best_run_by_ranks() -> list[int]:
+    """Returns, for every pattern of one suit's 13 bits, the value of the best run in it, or 0."""
     best = [0] * (_SUIT_BITS + 1)
     for run in _RUNS:
-        if run[0][1] == SUITS[0]:
-            bits, value = _MELD_BITS[run], encode(run) >> 52
+        if run[0][1] == SUITS[0]:  # the lowest 13 bits, which stand for any suit
+            bits, value = _MELD_BITS[run], encode(run) >> _VALUE_SHIFT
             best = [max(old, value) if held & bits == bits else old for held, old in enumerate(best)]
     return best
 
@@ -55,25 +70,28 @@ _BEST_RUN = _best_run_by_ranks()
 
 
 def _best_meld_value(code: int) -> int:
+    """Returns the value of the one meld that is worth most, or 0."""
     s, h, d, c = code & _SUIT_BITS, code >> 13 & _SUIT_BITS, code >> 26 & _SUIT_BITS, code >> 39 & _SUIT_BITS
     best = max(_BEST_RUN[s], _BEST_RUN[h], _BEST_RUN[d], _BEST_RUN[c])
-    if threes := s & h & (d | c) | d & c & (s | h):
+    # The ranks held in three suits or more: both suits of one pair, and either of the other pair.
+    if threes := (s & h & (d | c)) | (d & c & (s | h)):
+        # The ace is bit 0 and worth 1, so bit_length() is the value of the highest such rank, or 0.
         return max(best, 3 * threes.bit_length(), 4 * (s & h & d & c).bit_length())
     return best
 
 
 def points_of_code(code: int) -> int:
-    """The points of seven encoded cards."""
-    return 0 if code in WINNING_CODES else (code >> 52) - _best_meld_value(code)
+    """Returns the points of seven encoded cards: their total value, less their best meld."""
+    return 0 if code in WINNING_CODES else (code >> _VALUE_SHIFT) - _best_meld_value(code)
 
 
 def points(hand: Cards, joker: str | None = None) -> int:
-    """The points of seven cards, or the least that a discard from eight leaves."""
+    """Returns the points of seven cards, or the least that a discard from eight leaves."""
     code = sum(map(CODE.__getitem__, hand))
     if len(hand) == 7:
         return points_of_code(code)
-    if not _best_meld_value(code):
-        return (code >> 52) - max(map(VALUE.__getitem__, hand))
+    if not _best_meld_value(code):  # with no meld to keep, the highest card goes
+        return (code >> _VALUE_SHIFT) - max(map(VALUE.__getitem__, hand))
     return min([points_of_code(code - CODE[card]) for card in hand])
 
 
@@ -82,8 +100,9 @@ def _meld(cards: Cards, counts: bool = False) -> Meld:
 
 
 def _melds_of(kept: Cards) -> tuple[Meld, ...]:
-    """The winning pair, or else the meld that is left out of the score and any second one."""
+    """Returns the winning pair, or else the meld that is left out of the score and any second one."""
     code = encode(kept)
+    # A code's top bits are its value, so the meld that is worth most comes first.
     held = sorted(
         (meld for meld, bits in _MELD_BITS.items() if code & bits == bits), key=encode, reverse=True
     )

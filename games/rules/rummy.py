@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from games.rules.cards import RANKS, Card, Cards, by_suit, without
-from games.rules.rummy_solver import RUNS, SETS, Shapes, Solver
+from games.rules.rummy_solver import RUNS, SETS, Shape, Shapes, Solver
 from games.rules.variant import Meld, Reading, Variant
 
 HAND_SIZE = 13
@@ -23,24 +23,27 @@ def _discards(hand: Cards) -> Iterable[Card | None]:
 
 
 def is_complete(hand: Cards, joker_rank: str | None) -> bool:
-    """Whether 13 cards are a declaration, or 14 are after some discard."""
+    """Returns whether 13 cards are a declaration, or 14 are after some discard."""
     return any(Solver(hand, joker_rank).splits(_discards(hand)))
 
 
+def _label(shape: Shape) -> str:
+    if not shape.is_run:
+        return "set"
+    return "run" if None in shape.places else "pure run"
+
+
 def _melds(shapes: Shapes, jokers: Cards) -> tuple[Meld, ...]:
-    """Pure runs, then runs, then sets, with the hand's jokers in their places."""
+    """Returns pure runs, then runs, then sets, with the hand's jokers in their places."""
     spare = iter(jokers)
     return tuple(
-        Meld(
-            "set" if not shape.is_run else "run" if None in shape.places else "pure run",
-            tuple(card or next(spare) for card in shape.places),
-        )
+        Meld(_label(shape), tuple(card or next(spare) for card in shape.places))
         for shape in sorted(shapes, key=lambda shape: (not shape.is_run, None in shape.places))
     )
 
 
 def _arranged(loose: Cards, joker_rank: str | None) -> Cards:
-    """Near-melds side by side, then lone cards by suit, then jokers."""
+    """Returns near-melds side by side, then lone cards by suit, then jokers."""
     naturals = [card for card in loose if card[0] != joker_rank]
     links = [
         (-closeness, first, second)

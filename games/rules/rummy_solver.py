@@ -51,19 +51,23 @@ def _all_shapes() -> Iterator[Shape]:
 
 
 def _shapes_by_first_card() -> dict[Card, list[tuple[int, Cards, int, int, Shape]]]:
-    """Each shape once (a joker at either end of a run is the same), with its bits, jokers and merits."""
+    """Returns each shape once (a joker at either end of a run is alike), with bits, jokers and merits."""
     found: dict[Card, dict[tuple[int, int], tuple[int, Cards, int, int, Shape]]] = {card: {} for card in PACK}
     for shape in _all_shapes():
         cards, jokers = by_rank(shape.naturals), shape.places.count(None)
         bits = sum(map(_BIT.__getitem__, cards))
-        merits = shape.is_run * (_PURE_RUN * (not jokers) | _LONG_RUN * (len(shape.places) == 4))
+        merits = 0
+        if shape.is_run and not jokers:
+            merits |= _PURE_RUN
+        if shape.is_run and len(shape.places) == 4:
+            merits |= _LONG_RUN
         found[cards[0]].setdefault((bits, jokers), (bits, cards, jokers, merits, shape))
     return {card: list(shapes.values()) for card, shapes in found.items()}
 
 
 _SHAPES = _shapes_by_first_card()
 # Grouping an unfinished hand: a pure run outweighs a meld, and a joker is spent only for a gain.
-_MELD_WORTH, _CARD_WORTH, _JOKER_COST = 100, 2, 5
+_MELD_WORTH, _CARD_WORTH, _RUN_WORTH, _JOKER_COST = 100, 2, 1, 5
 _SHORTFALL = {0: 0, _PURE_RUN: 150, _LONG_RUN: 60, _PURE_RUN | _LONG_RUN: 210}
 
 
@@ -87,7 +91,7 @@ class Solver:
         ]
 
     def splits(self, discards: Iterable[Card | None]) -> Iterator[tuple[Card | None, Shapes]]:
-        """Each discard (None for a hand of 13) that leaves a declaration, with its four melds.
+        """Yields each discard (None for a hand of 13) that leaves a declaration, with its four melds.
 
         Meets in the middle: what the two required runs leave must be the sum of two melds of three.
         """
@@ -115,11 +119,13 @@ class Solver:
                     break
 
     def best_grouping(self) -> Shapes:
-        """The melds that go furthest toward a declaration, for a hand that is not one."""
+        """Returns the melds that go furthest toward a declaration, for a hand that is not one."""
         choices: list[list[tuple[int, int, int, Shape]]] = [[] for _ in self._unit]  # by lowest card
         for code, used, merits, shape in self._held:
             if used < 2:
-                worth = _MELD_WORTH + _CARD_WORTH * len(shape.places) + shape.is_run - _JOKER_COST * used
+                worth = _MELD_WORTH + _CARD_WORTH * len(shape.places) - _JOKER_COST * used
+                if shape.is_run:
+                    worth += _RUN_WORTH
                 choices[(code & -code).bit_length() >> 2].append((code, merits, worth, shape))
         # The counters of cards that start a meld: no other card needs a look.
         starters = sum(15 << 4 * place for place, options in enumerate(choices) if options)

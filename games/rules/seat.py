@@ -27,15 +27,17 @@ class SeatView:
 
     @property
     def joker_rank(self) -> str | None:
-        return self.joker and self.joker[0]
+        return self.joker[0] if self.joker else None
 
     @property
     def drawn(self) -> Card | None:
         return self.hand[-1] if self.your_turn and self.phase is Phase.DISCARD else None
 
     def unseen(self) -> Counter[Card]:
-        """The cards in the stock or hidden in the opponent's hand."""
-        seen = (*self.hand, *self.pile, *self.opponent_known, *filter(None, [self.joker]))
+        """Returns the cards in the stock or hidden in the opponent's hand."""
+        seen = [*self.hand, *self.pile, *self.opponent_known]
+        if self.joker:
+            seen.append(self.joker)
         return Counter(PACK * self.variant.packs) - Counter(seen)
 
 

@@ -17,7 +17,7 @@ def dump(state: State) -> dict[str, Any]:
         "joker": state.joker,
         "turns": " ".join((took or _NO_CARD) + (threw or "") for took, threw in state.turns),
         "shuffles": state.shuffles,
-        "outcome": outcome and [outcome.ending.value, outcome.winner, *outcome.points],
+        "outcome": [outcome.ending.value, outcome.winner, *outcome.points] if outcome else None,
     }
 
 
@@ -36,5 +36,5 @@ def load(stored: dict[str, Any], variant: Variant, secret: bytes) -> State:
             for turn in stored["turns"].split()
         ),
         shuffles=stored["shuffles"],
-        outcome=outcome and Outcome(Ending(outcome[0]), outcome[1], (outcome[2], outcome[3])),
+        outcome=Outcome(Ending(outcome[0]), outcome[1], (outcome[2], outcome[3])) if outcome else None,
     )

@@ -142,7 +142,7 @@ def _partners(view: SeatView, card: Card, thrown: Card) -> int:
     """The melds still possible that join a card to another one kept."""
     others = set(without(view.hand, card, thrown))
     possible = {card, *others, *view.unseen()}
-    return sum(card in meld and not others.isdisjoint(meld) and possible >= set(meld) for meld in MELDS)
+    return len([meld for meld in MELDS if card in meld and others & set(meld) and possible >= set(meld)])
 
 
 def _danger(view: SeatView, card: Card) -> str:

@@ -50,8 +50,11 @@ def analyse(view: SeatView) -> Analysis:
             DRAW_STOCK: _stock_value(hand, eighth, values[keep], verdict, belief),
             TAKE_PILE: values[keep],
         }
-        # A hand dealt complete goes out after either draw.
-        winning = (DRAW_STOCK, TAKE_PILE) if eighth in outs else (TAKE_PILE,) if outs else ()
+        winning: tuple[Move, ...] = ()
+        if eighth in outs:  # a hand dealt complete goes out after either draw
+            winning = (DRAW_STOCK, TAKE_PILE)
+        elif outs:
+            winning = (TAKE_PILE,)
         return Analysis(draws, winning, belief, keep)
     if view.turns[-1].took and values[eighth] >= values[keep]:
         # Throwing back the card just taken stalls the game, so it never counts for more than the stock did.

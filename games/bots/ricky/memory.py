@@ -53,14 +53,14 @@ class Memory:
         if not self.turns:
             self.buried = np.where(took, NO_CARD, self.top)
         self.turns += 1
-        self.passed[games, seat, self.top] = self.turns * ~took
-        self.taken[games, seat, self.top] = self.turns * took
+        self.passed[games, seat, self.top] = np.where(took, 0, self.turns)
+        self.taken[games, seat, self.top] = np.where(took, self.turns, 0)
         self.pile[games, self.top] = ~took
         self.thrown[games, seat, threw] = self.turns
         self.taken[games, seat, threw] = self.revealed[games, threw] = 0
         self.pile[games, threw] = 1
         self.top = threw
-        self.stock = self.stock - ~took
+        self.stock = np.where(took, self.stock, self.stock - 1)
         if not self.stock.all():
             self._reshuffle(games[self.stock == 0])
 

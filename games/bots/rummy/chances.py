@@ -64,7 +64,8 @@ class Futures:
 
     def __init__(self, hand: Hand, joker_rank: str, outlook: Outlook, *, drawing: bool) -> None:
         self._hand = hand
-        copies = np.concatenate([_arrivals(outlook, drawn) for drawn in sorted({False, drawing})], axis=2)
+        moments = (False, True) if drawing else (False,)
+        copies = np.concatenate([_arrivals(outlook, after_drawing) for after_drawing in moments], axis=2)
         wild = [INDEX[joker_rank + suit] for suit in SUITS]
         self._jokers = self._joker_counts(copies[:, wild].reshape(8, -1))
         copies[:, wild] = 0
@@ -81,7 +82,8 @@ class Futures:
         """The chance of finishing the other 13 cards."""
         rows = np.flatnonzero(self._hand.holds(self._spare, card))
         finished = self._finished[rows, _WORDS:] if after_drawing else self._finished[rows, :_WORDS]
-        nearest = self._missing[rows] <= self._nearest + after_drawing
+        reach = self._nearest + 1 if after_drawing else self._nearest
+        nearest = self._missing[rows] <= reach
         by_nearest, by_any = (
             np.bitwise_count(np.bitwise_or.reduce(events)).sum() for events in (finished[nearest], finished)
         )

@@ -49,7 +49,7 @@ def options(view: SeatView) -> list[Option]:
     """The moves of a turn that cannot declare, best first. Throwing a joker is not among them."""
     assert view.joker_rank
     drawing, top = view.phase is Phase.DRAW, view.pile[-1:]
-    hand = Hand(view.hand + top * drawing, view.joker_rank)
+    hand = Hand(view.hand + top if drawing else view.hand, view.joker_rank)
     read = read_opponent(view)
     futures, safety = Futures(hand, view.joker_rank, _outlook(view, read), drawing=drawing), _safety(read)
 

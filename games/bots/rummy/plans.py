@@ -85,7 +85,7 @@ class Hand:
         self.roles, rows = np.nonzero([long & natural, short & natural, long, short, ~long])
         self.cuts = cuts[rows]
         self.codes = self._unit[_HELD[self.cuts]].sum(axis=1)
-        self.joker_room = _JOKER_ROOM[self.cuts] * (self.roles >= LONG)
+        self.joker_room = np.where(self.roles >= LONG, _JOKER_ROOM[self.cuts], 0)
 
     def fits(self, code: Ints) -> Flags:
         return (self.code - code) & _BORROWS == 0

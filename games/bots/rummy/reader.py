@@ -61,8 +61,10 @@ def features(view: SeatView) -> Floats:
             lately[INDEX[turn.threw]] += 1
             threw[INDEX[turn.threw]] += 1
             passed *= 0.8
-            took_lately = 0.6 * took_lately + bool(turn.took)
-            if offered and not turn.took:
+            took_lately *= 0.6
+            if turn.took:
+                took_lately += 1
+            elif offered:
                 passed[INDEX[offered]] += 1
         offered = turn.threw
     wild = [card[0] == view.joker_rank for card in PACK]
