@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,7 +14,6 @@ from accounts.web import PlayerRequest
 from ginricky.lib.web import absolute_url, shows_a_form
 
 
-@login_required
 @shows_a_form
 def account(request: PlayerRequest) -> HttpResponse:
     player = request.user
@@ -29,14 +28,12 @@ def account(request: PlayerRequest) -> HttpResponse:
     return render(request, "accounts/account.html", {"form": form})
 
 
-@login_required
 @require_POST
 def new_token(request: PlayerRequest) -> HttpResponse:
     token = tokens.issue(player=request.user, label=request.POST.get("label", ""))
     return render(request, "accounts/new_token.html", {"token": token})
 
 
-@login_required
 @require_POST
 def revoke_token(request: PlayerRequest, token_id: int) -> HttpResponse:
     tokens.revoke(player=request.user, token_id=token_id)
@@ -44,6 +41,7 @@ def revoke_token(request: PlayerRequest, token_id: int) -> HttpResponse:
     return redirect(f"{reverse('account')}#tokens")
 
 
+@login_not_required
 @require_safe
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitations.hold(request, get_object_or_404(Invitation, token=token))

@@ -5,7 +5,7 @@ from accounts.models import User
 
 
 class PlayerRequest(HttpRequest):
-    """A request that has passed login_required."""
+    """A request to a view that needs a login, as all do unless marked `login_not_required`."""
 
     user: User
     htmx: HtmxDetails

@@ -1,3 +1,4 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.generic import TemplateView
 
@@ -7,7 +8,11 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("rules/", home.rules, name="rules"),
     path("rules/<slug:variant>/", home.rules, name="rules"),
-    path("fairness/", TemplateView.as_view(template_name="rules/fairness.html"), name="fairness"),
+    path(
+        "fairness/",
+        login_not_required(TemplateView.as_view(template_name="rules/fairness.html")),
+        name="fairness",
+    ),
     path("challenge/", challenges.challenge, name="challenge"),
     path("computer/", challenges.play_computer, name="play_computer"),
     path("invite/<slug:token>/", challenges.invitation, name="invitation"),

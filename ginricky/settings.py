@@ -4,6 +4,7 @@ from pathlib import Path
 
 from csp.constants import NONE, SELF
 
+from ginricky import wiring
 from ginricky.hosting import environment as env
 from ginricky.lib import limits
 
@@ -119,11 +120,14 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "ginricky.lib.middleware.LoginMiddleware",
     "accounts.middleware.TimeZoneMiddleware",
     "ginricky.lib.middleware.RefusalMiddleware",
     "accounts.middleware.StaffMiddleware",
 ]
 ROOT_URLCONF = "ginricky.urls"
+ABSOLUTE_URL_OVERRIDES = wiring.PAGES_OF_MODELS
+SLOTS = wiring.SLOTS
 ASGI_APPLICATION = "ginricky.asgi.application"
 CSRF_FAILURE_VIEW = "ginricky.views.csrf_failure"
 FORM_RENDERER = "ginricky.lib.forms.FormRenderer"

@@ -1,5 +1,8 @@
+from functools import partial
+
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 
 from ginricky import views
@@ -8,6 +11,8 @@ from ginricky.hosting import home_screen
 admin.site.site_header = admin.site.site_title = "Gin Ricky admin"
 # Staff log in like everyone else, with its rate limits and second factor.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+# Or logging out twice would lead to a login whose next step is to log out.
+admin.site.logout = login_not_required(partial(admin.site.logout))  # type: ignore[method-assign]
 
 urlpatterns = [
     path("", include("games.urls")),

@@ -2,6 +2,7 @@
 
 import sys
 
+from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -12,6 +13,7 @@ from ginricky.lib.outages import STORE_ERRORS, TRY_AGAIN, outage_behind
 from ginricky.lib.refusals import CODE_BY_STATUS
 
 
+@login_not_required
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
     try:

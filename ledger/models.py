@@ -1,5 +1,7 @@
 """The books. Scores and entries are never changed: triggers in the database refuse it."""
 
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -85,8 +87,9 @@ class Series(models.Model):
     def __str__(self) -> str:
         return f"Series {self.pk}"
 
-    def get_absolute_url(self) -> str:
-        return reverse("series", args=[self.pk])
+    if TYPE_CHECKING:  # its page belongs to a higher app: see ginricky/wiring.py
+
+        def get_absolute_url(self) -> str: ...
 
     @property
     def terms(self) -> Terms:
@@ -166,6 +169,10 @@ class Score(AppendOnly):
 
     def __str__(self) -> str:
         return f"Game {self.number} of series {self.series_id}"
+
+    if TYPE_CHECKING:  # as for Series
+
+        def get_absolute_url(self) -> str: ...
 
     def points_won_by(self, player_id: int) -> int:
         return -self.points if player_id == self.loser_id else self.points

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from django.core.paginator import Page, Paginator
 from django.db.models import F, Q, QuerySet
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import dateformat, timezone
 
@@ -31,13 +32,13 @@ class Line:
 
     @property
     def game(self) -> tuple[int, int] | None:
-        """The series' id and the game's number in it."""
+        """Returns the series' id and the game's number in it."""
         return (score.series_id, score.number) if (score := self.entry.score) else None
 
     @property
     def url(self) -> str:
-        if self.game:
-            return reverse("game_by_number", args=self.game)
+        if self.entry.score:
+            return self.entry.score.get_absolute_url()
         return reverse("payment", args=[self.entry.payment_id])
 
     @property
@@ -52,12 +53,12 @@ class Line:
             return "Earlier score taken back" if entry.score.loser_id else "Game voided"
         result = "won" if self.cents > 0 else "lost"
         points = entry.score.points
-        size = "a deal" if entry.score.series.deals else f"by {points} point{'s' * (points != 1)}"
+        size = "a deal" if entry.score.series.deals else f"by {points} point{pluralize(points)}"
         return f"Corrected: {result} {size}" if entry.score.corrects_id else f"{result.title()} {size}"
 
     @property
     def note(self) -> str:
-        """A correction's reason, or a payment's note."""
+        """Returns a correction's reason, or a payment's note."""
         return self.entry.reason or (self.entry.payment.note if self.entry.payment else "")
 
 
@@ -75,7 +76,7 @@ class Statement:
         self.balance = self.balances[-1]
 
     def page(self, number: int | str | None = 1) -> Page:
-        """A page of Lines, newest first. A number out of range gives the nearest page."""
+        """Returns a page of Lines, newest first. A number out of range gives the nearest page."""
         page: Page = Paginator(range(len(self.ids) - 1, -1, -1), PAGE_LINES).get_page(number)
         entries = _with_causes(Entry.objects.all()).in_bulk([self.ids[at] for at in page])
         page.object_list = [Line(entries[self.ids[at]], self.player, self.balances[at + 1]) for at in page]
@@ -104,7 +105,7 @@ def _entries_between(player: User, other: User) -> QuerySet[Entry]:
 
 
 def table(player: User, other: User) -> exports.Export:
-    """Every line, oldest first, for a download."""
+    """Returns every line, oldest first, for a download."""
     return exports.Export(_COLUMNS, _all_lines(player, other))
 
 
@@ -123,11 +124,11 @@ _COLUMNS: exports.Columns = {
     "amount_cents": lambda line: line.cents,
     "balance_cents": lambda line: line.balance,
     "note": lambda line: line.note,
-    "series": lambda line: line.game and line.game[0],
-    "game": lambda line: line.game and line.game[1],
+    "series": lambda line: line.game[0] if line.game else None,
+    "game": lambda line: line.game[1] if line.game else None,
     "payment": lambda line: line.entry.payment_id,
     "corrects_entry": lambda line: line.entry.corrects_id,
-    "corrected_by": lambda line: line.entry.made_by and line.entry.made_by.username,
+    "corrected_by": lambda line: line.entry.made_by.username if line.entry.made_by else None,
 }
 
 

@@ -88,7 +88,7 @@ def _fields(shape: Node) -> list[Field]:
 
 
 def _kind(node: Node) -> SafeString:
-    """A type in words, linked to its shape if it has one."""
+    """Returns a type in words, linked to its shape if it has one."""
     node = _followed(node)
     if "properties" in node:
         return format_html('<a href="#{0}">{0}</a>', node["title"])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern, path, re_path, reverse
 from django.views.decorators.csrf import csrf_exempt
@@ -25,6 +26,7 @@ def unknown(request: HttpRequest) -> HttpResponse:
 
 
 def _naming_allowed_methods(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @login_not_required  # ninja asks for a token instead
     @csrf_exempt
     def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
         response = view(request, **arguments)

@@ -39,7 +39,6 @@ def _side(dispute: Dispute, player: User) -> dict[str, Any]:
     other = dispute.other(player)
     return {
         "player": player,
-        "other": other,
         "page": Statement(player, other).page(),
         "earlier": earlier[:EARLIER_SHOWN],
         "earlier_count": earlier.count(),
@@ -47,6 +46,6 @@ def _side(dispute: Dispute, player: User) -> dict[str, Any]:
 
 
 def _faults_in(series: Series) -> dict[int, str]:
-    """By game number, why each record that does not verify fails."""
+    """Returns, by game number, why each record that does not verify fails."""
     finished = series.games.exclude(ended_at=None).prefetch_related("moves", "seats__player")
     return {game.number: fault for game in each_of(finished, 50) if (fault := fault_in(record_of(game)))}

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpResponse
@@ -16,6 +15,8 @@ from games.disputes import remedies, services
 from games.disputes.forms import ProposalForm, ReplyForm
 from games.disputes.models import Dispute
 from games.models import Game
+from ginricky.lib import htmx
+from ginricky.lib.news import Topic
 from ginricky.lib.refusals import Conflict, Refused
 from ginricky.lib.web import shows_a_form
 from ledger.models import Payment, Series
@@ -27,16 +28,14 @@ def _own(request: PlayerRequest, dispute_id: int) -> Dispute:
     return get_object_or_404(Dispute.objects.of(request.user).for_display(), pk=dispute_id)
 
 
-@login_required
 @require_safe
 def listing(request: PlayerRequest) -> HttpResponse:
     disputes = Dispute.objects.of(request.user).for_display()
     disputes = disputes.order_by(F("closed_at").desc(nulls_first=True), "-pk")
     page = Paginator(disputes, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "disputes/list.html", {"page": page})
+    return htmx.render_page(request, "disputes/list.html", {"page": page}, part="disputes")
 
 
-@login_required
 @shows_a_form
 def new(request: PlayerRequest, model: type[Game | Series | Payment], subject_id: int) -> HttpResponse:
     subject: Game | Series | Payment = get_object_or_404(model, pk=subject_id)  # type: ignore[assignment]
@@ -63,21 +62,27 @@ def new(request: PlayerRequest, model: type[Game | Series | Payment], subject_id
     return render(request, "disputes/new.html", {"dispute": draft, "form": form})
 
 
-@login_required
 @shows_a_form
 def detail(request: PlayerRequest, dispute_id: int) -> HttpResponse:
     dispute = _own(request, dispute_id)
-    form = ReplyForm(request.POST if request.method == "POST" else None)
+    if request.method == "POST" or not request.htmx:  # a page that refreshes itself may have no reader
+        mark_read(request.user, url=dispute.get_absolute_url())
+    if request.method == "POST":
+        return _reply(request, dispute)
+    return _page(request, dispute, ReplyForm())
+
+
+def _reply(request: PlayerRequest, dispute: Dispute) -> HttpResponse:
+    form = ReplyForm(request.POST)
     if form.is_valid():
         try:
-            return redirect(
-                services.reply(player=request.user, dispute_id=dispute_id, text=form.cleaned_data["text"])
-            )
+            services.reply(player=request.user, dispute_id=dispute.pk, text=form.cleaned_data["text"])
         except Refused as refusal:
             form.add_error(None, str(refusal))
     if not request.htmx:
-        mark_read(request.user, url=dispute.get_absolute_url())
-    return _page(request, dispute, form)
+        return _page(request, dispute, form) if form.errors else redirect(dispute)
+    context = {"dispute": dispute, "form": form if form.errors else ReplyForm()}
+    return htmx.with_news(request, render(request, "disputes/detail.html#reply", context), Topic.DISPUTES)
 
 
 def _page(request: PlayerRequest, dispute: Dispute, form: ReplyForm) -> HttpResponse:
@@ -85,10 +90,9 @@ def _page(request: PlayerRequest, dispute: Dispute, form: ReplyForm) -> HttpResp
     if dispute.is_open:
         with suppress(Refused):  # overtaken, as by a ruling on another dispute
             context["effect"] = remedies.effect_of(dispute, remedies.asked_in(dispute))
-    return render(request, "disputes/detail.html", context)
+    return htmx.render_page(request, "disputes/detail.html", context, part="dispute")
 
 
-@login_required
 @shows_a_form
 def concede(request: PlayerRequest, dispute_id: int) -> HttpResponse:
     dispute = _own(request, dispute_id)
@@ -106,10 +110,10 @@ def concede(request: PlayerRequest, dispute_id: int) -> HttpResponse:
     return redirect(dispute)
 
 
-@login_required
 @require_POST
 def withdraw(request: PlayerRequest, dispute_id: int) -> HttpResponse:
     dispute = _own(request, dispute_id)
     if dispute.status != Dispute.Status.WITHDRAWN:
         services.withdraw(player=request.user, dispute_id=dispute_id)
-    return redirect(dispute)
+    mark_read(request.user, url=dispute.get_absolute_url())
+    return htmx.after_action(request, redirect(dispute), Topic.DISPUTES)

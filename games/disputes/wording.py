@@ -19,11 +19,11 @@ def subject_of(dispute: Dispute) -> str:
 def result_of(score: Score | Dispute | Ruling | Effect, series: Series) -> str:
     if score.loser is None:
         return "no result"
-    return f"{score.loser} lost" + ("" if series.deals else f" by {score.points} points")
+    return f"{score.loser} lost" if series.deals else f"{score.loser} lost by {score.points} points"
 
 
 def remedy_of(what: Dispute | Ruling | Effect) -> str:
-    """As an order: "Void game 2"."""
+    """Returns it as an order: "Void game 2"."""
     if what.game is None:
         return Remedy(what.remedy).label
     if what.remedy == Remedy.VOID_GAME:
@@ -32,8 +32,11 @@ def remedy_of(what: Dispute | Ruling | Effect) -> str:
 
 
 def balance_of(cents: int, dispute: Dispute, reader: User | None = None) -> str:
-    """`cents` is what the other player owes the one who raised the dispute."""
-    creditor, debtor = dispute.players if cents > 0 else dispute.players[::-1]
+    """Returns who owes whom. `cents` is what the other player owes the one who raised the dispute."""
+    if cents > 0:
+        creditor, debtor = dispute.players
+    else:
+        debtor, creditor = dispute.players
     amount = format_money(abs(cents))
     if not cents:
         return "Nobody owes anything"

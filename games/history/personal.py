@@ -62,7 +62,7 @@ def _disputes(player: User) -> Iterator[dict[str, Any]]:
                 dispute, "id", "subject", "raised_by", "against", "reason", "remedy", "status", "created_at"
             ),
             "replies": [_fields(reply, "author", "text", "created_at") for reply in dispute.conversation()],
-            "ruling": ruling and _fields(ruling, "made_by", "remedy", "reason", "created_at"),
+            "ruling": _fields(ruling, "made_by", "remedy", "reason", "created_at") if ruling else None,
         }
 
 

@@ -45,10 +45,18 @@ class SeriesRow:
     def result(self) -> str:
         if self.series.status != Series.Status.ENDED:
             return "void" if self.series.ended_at else "in play"
-        return {None: "tied", self.player.pk: "won"}.get(self.series.winner_id, "lost")
+        if self.series.winner_id is None:
+            return "tied"
+        return "won" if self.series.winner_id == self.player.pk else "lost"
+
+    @property
+    def figures(self) -> tuple[int, int]:
+        """Returns the scoreboard, the player's side first."""
+        return self.series.figure_of(self.player), self.series.figure_of(self.opponent)
 
     @property
     def totals(self) -> tuple[int, int]:
+        """Returns the points that each has lost, the player's first."""
         return self.series.points_lost_by(self.player), self.series.points_lost_by(self.opponent)
 
     @property

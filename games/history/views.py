@@ -1,6 +1,5 @@
 """Looking back: lists of games and series, statistics, and head to head."""
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
@@ -22,7 +21,6 @@ PAGE_ROWS = 25
 RECENT_GAMES = 5
 
 
-@login_required
 @require_safe
 def games(request: PlayerRequest) -> HttpResponse:
     form = HistoryFilter(request.GET)
@@ -30,7 +28,6 @@ def games(request: PlayerRequest) -> HttpResponse:
     return _listing(request, "history/games.html", form, page)
 
 
-@login_required
 @require_safe
 def series(request: PlayerRequest) -> HttpResponse:
     form = HistoryFilter(request.GET)
@@ -42,7 +39,6 @@ def series(request: PlayerRequest) -> HttpResponse:
     return _listing(request, "history/series.html", form, page)
 
 
-@login_required
 @require_safe
 def download(request: PlayerRequest, what: str, form: str) -> HttpResponseBase:
     throttle(limits.DOWNLOADS, request.user.pk)
@@ -56,13 +52,11 @@ def download(request: PlayerRequest, what: str, form: str) -> HttpResponseBase:
     return exports.table_response(what, form, table, player=player.username)
 
 
-@login_required
 @require_safe
 def statistics(request: PlayerRequest) -> HttpResponse:
     return render(request, "history/statistics.html", {"figures": statistics_of(request.user)})
 
 
-@login_required
 @require_safe
 def head_to_head(request: PlayerRequest, other_id: int) -> HttpResponse:
     player = request.user

@@ -11,7 +11,7 @@ from ginricky.lib.refusals import Code, Conflict
 
 
 def record_of(game: Game) -> dict[str, Any]:
-    """Points are as played, not as corrected. For many games, prefetch `moves` and `seats__player`."""
+    """Returns the game as played, not as corrected. For many, prefetch `moves` and `seats__player`."""
     state = game.load_state()
     if state.outcome is None:
         raise Conflict(
@@ -38,7 +38,7 @@ def record_of(game: Game) -> dict[str, Any]:
 
 
 def fault_in(record: dict[str, Any]) -> str:
-    """Why the record does not verify, if it does not."""
+    """Returns why the record does not verify, or "" if it does."""
     try:
         verify(record)
     except BadRecord as error:

@@ -19,7 +19,7 @@ class Remark(NamedTuple):
 
 
 def remarks_on(replay: Replay) -> list[Remark] | None:
-    """None while they are still being worked out: ask again."""
+    """Returns None while they are still being worked out: ask again."""
     moves = tuple((move["seat"], move["move"]) for move in replay.record["moves"][: len(replay.steps) - 1])
     try:
         return _started(replay.game.variant, bytes(replay.game.secret), moves).result(PATIENCE_SECONDS)

@@ -19,7 +19,7 @@ from games.rules.variant import Reading
 
 
 def game_for(viewer: User, **which: object) -> Game:
-    """For one of its two players, or for staff."""
+    """Returns the game to one of its two players, or to staff."""
     games = Game.objects.select_related("series", "score__loser").prefetch_related("seats__player", "moves")
     game = get_object_or_404(games, **which)
     if viewer.pk not in (game.series.challenger_id, game.series.opponent_id) and not acts_as_staff(viewer):
@@ -52,11 +52,11 @@ class Step:
 
     @property
     def next(self) -> int:
-        return self.number + (not self.state.outcome)
+        return self.number if self.state.outcome else self.number + 1
 
     @property
     def hands(self) -> list[Hand]:
-        """The far one, then the near one."""
+        """Returns the far one, then the near one."""
         views = [view_of(self.state, seat) for seat in (1 - self.bottom_seat, self.bottom_seat)]
         return [
             Hand(self.players[view.seat], view.variant.read(view.hand, view.joker_rank), view.drawn)
@@ -74,7 +74,7 @@ class Replay:
         self.record: dict[str, Any] = record_of(game)  # refuses a game that is still open
         first, second = sorted(game.seats.all(), key=lambda seat: seat.index)
         self.players = first.player, second.player
-        self.bottom_seat = int(viewer == second.player)
+        self.bottom_seat = 1 if viewer == second.player else 0
 
     @cached_property
     def fault(self) -> str:
@@ -82,7 +82,7 @@ class Replay:
 
     @cached_property
     def steps(self) -> list[Step]:
-        """As far as the log is legal, so that a damaged game can still be looked into."""
+        """Returns the steps as far as the log is legal, so that a damaged game can still be looked into."""
         last = self.game.load_state()
         steps = [Step(0, deal(last.variant, last.secret), self.players, self.bottom_seat, self.game.dealt_at)]
         for logged in sorted(self.game.moves.all(), key=lambda move: move.number):

@@ -1,6 +1,5 @@
 import re
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -9,11 +8,10 @@ from accounts.web import PlayerRequest
 from games.replay.records import record_of
 from games.replay.review import remarks_on
 from games.replay.steps import Replay, game_for
-from ginricky.lib import limits
+from ginricky.lib import htmx, limits
 from ginricky.lib.refusals import throttle
 
 
-@login_required
 @require_safe
 def replay(request: PlayerRequest, game_id: int, number: int = 0) -> HttpResponse:
     game = game_for(request.user, pk=game_id)
@@ -28,7 +26,6 @@ def replay(request: PlayerRequest, game_id: int, number: int = 0) -> HttpRespons
     return render(request, "replay/replay.html", context)
 
 
-@login_required
 @require_safe
 def review(request: PlayerRequest, game_id: int) -> HttpResponse:
     played = Replay(game_for(request.user, pk=game_id), request.user)
@@ -39,10 +36,9 @@ def review(request: PlayerRequest, game_id: int) -> HttpResponse:
         "is_ready": remarks is not None,
         "remarks": [(played.steps[number], advice) for number, advice in remarks or ()],
     }
-    return render(request, "replay/review.html" + "#remarks" * bool(request.htmx), context)
+    return htmx.render_page(request, "replay/review.html", context, part="remarks")
 
 
-@login_required
 @require_safe
 def record(request: PlayerRequest, game_id: int) -> HttpResponse:
     return JsonResponse(
@@ -52,7 +48,6 @@ def record(request: PlayerRequest, game_id: int) -> HttpResponse:
     )
 
 
-@login_required
 @require_safe
 def by_number(request: PlayerRequest, series_id: int, number: int) -> HttpResponse:
     """The books know a game only by its series and number."""

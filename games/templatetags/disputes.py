@@ -11,6 +11,7 @@ from games.disputes.access import may_review
 from games.disputes.models import Dispute
 from games.models import Game
 from ledger.models import Payment, Series
+from ledger.statements import Line
 
 BOX_ROWS = 10
 
@@ -28,8 +29,8 @@ class DisputedLines(NamedTuple):
 
 
 @register.simple_tag
-def disputed_lines(player: User, other: User) -> DisputedLines:
-    """What these two have under open dispute."""
+def disputed_lines(player: User | int, other: User | int) -> DisputedLines:
+    """Returns what these two have under open dispute."""
     between = Q(raised_by=player, against=other) | Q(raised_by=other, against=player)
     lines = DisputedLines(set(), set(), set())
     for series, number, payment in (
@@ -44,6 +45,19 @@ def disputed_lines(player: User, other: User) -> DisputedLines:
     return lines
 
 
+@register.simple_tag(takes_context=True)
+def is_disputed(context: RequestContext, line: Line) -> bool:
+    """Returns whether a statement's line is under open dispute. A page makes one query for each pair."""
+    by_pair = vars(context.request).setdefault("_disputed_lines", {})
+    pair = frozenset((line.entry.debtor_id, line.entry.creditor_id))
+    if pair not in by_pair:
+        by_pair[pair] = disputed_lines(*pair)
+    disputed = by_pair[pair]
+    if line.game:
+        return line.game in disputed.games or line.game[0] in disputed.series
+    return line.entry.payment_id in disputed.payments
+
+
 @register.inclusion_tag("disputes/box.html", takes_context=True)
 def dispute_box(
     context: RequestContext,
@@ -51,7 +65,7 @@ def dispute_box(
     series: Series | None = None,
     payment: Payment | None = None,
 ) -> dict[str, object]:
-    """The disputes about one thing, and a link to raise one. A series also lists those about its games."""
+    """Returns the disputes about one thing, and a link to raise one. A series has its games' too."""
     subject = game or series or payment
     assert subject, "dispute_box takes a game, a series or a payment"
     user = context["user"]
@@ -68,7 +82,7 @@ def dispute_box(
         "user": user,
         "kind": kind,
         "disputes": Dispute.objects.filter(**{str(kind): subject}).for_display().order_by("-pk")[:BOX_ROWS],
-        "raise_url": can_raise and reverse(f"dispute_{kind}", args=[subject.pk]),
+        "raise_url": reverse(f"dispute_{kind}", args=[subject.pk]) if can_raise else "",
     }
 
 

@@ -2,7 +2,6 @@
 
 from allauth.account.decorators import reauthentication_required
 from django.contrib import auth, messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -18,14 +17,12 @@ from ledger.balances import balances_of
 from ledger.models import Series
 
 
-@login_required
 @require_safe
 def download(request: PlayerRequest) -> HttpResponseBase:
     throttle(limits.DOWNLOADS, request.user.pk)
     return exports.json_response(f"gin ricky {request.user} {timezone.localdate()}", data_of(request.user))
 
 
-@login_required
 @reauthentication_required
 @shows_a_form
 def close(request: PlayerRequest) -> HttpResponse:
@@ -38,4 +35,4 @@ def close(request: PlayerRequest) -> HttpResponse:
         "running": Series.objects.of(request.user).filter(status=Series.Status.ACTIVE).count(),
         "balances": [balance for balance in balances_of(request.user) if balance.cents],
     }
-    return render(request, "accounts/close.html", context)
+    return render(request, "close_account.html", context)

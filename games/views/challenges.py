@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -20,14 +20,12 @@ from ginricky.lib.web import shows_a_form
 from ledger.models import Series
 
 
-@login_required
 @shows_a_form
 def challenge(request: PlayerRequest) -> HttpResponse:
     recent = selectors.recent_opponents(request.user)
     return _new_series(request, ChallengeForm, "series/challenge.html", recent_opponents=recent)
 
 
-@login_required
 @shows_a_form
 def play_computer(request: PlayerRequest) -> HttpResponse:
     return _new_series(request, ComputerForm, "series/computer.html")
@@ -56,6 +54,7 @@ def _new_series(
     return render(request, template, {"form": form, "by_deals": by_deals, **context})
 
 
+@login_not_required
 @shows_a_form
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     series = get_object_or_404(Series.objects.with_players(), link_token=token)
@@ -71,7 +70,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def to_the_table(request: HttpRequest, series: Series) -> HttpResponse:
-    """Home, scrolled to the series' first open game or to its challenge."""
+    """Returns a redirect home, scrolled to the series' first open game or to its challenge."""
     if game := series.games.filter(ended_at=None).order_by("number").first():
         return redirect(f"{reverse('home')}#game-{game.pk}")
     if series.status != Series.Status.INVITED:

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
@@ -15,7 +14,9 @@ from games import selectors
 from games.models import Game
 from games.services import challenges, stopping
 from games.views.challenges import to_the_table
+from ginricky.lib import htmx
 from ginricky.lib.charts import Chart, line_chart
+from ginricky.lib.news import Topic
 from ginricky.lib.refusals import Conflict
 from ginricky.lib.web import redirect_back
 from ledger.models import Series
@@ -32,13 +33,14 @@ ACTIONS: dict[str, Callable[..., Series]] = {
 
 
 class ScoreRow(NamedTuple):
+    """A game, and the scoreboard after it."""
+
     game: Game
     my_total: int
     their_total: int
     cents: int
 
 
-@login_required
 @require_safe
 def detail(request: PlayerRequest, series_id: int) -> HttpResponse:
     player = request.user
@@ -50,21 +52,24 @@ def detail(request: PlayerRequest, series_id: int) -> HttpResponse:
         opponent, rows = series.other(player), _rows(series, player)
         context |= {
             "opponent": opponent,
-            "my_total": series.points_lost_by(player),
-            "their_total": series.points_lost_by(opponent),
+            "my_figure": series.figure_of(player),
+            "their_figure": series.figure_of(opponent),
             "cents": series.cents_won_by(player),
             "rows": rows,
             "chart": _chart(series, [row for row in rows if row.game.score]),
         }
-    return render(request, "series/detail.html", context)
+    return htmx.render_page(request, "series/detail.html", context, part="series")
 
 
 def _rows(series: Series, player: User) -> list[ScoreRow]:
-    rows, mine, theirs = [], 0, 0
+    rows, opponent = [], series.other(player)
+    so_far = Series(challenger=series.challenger, opponent=series.opponent, deals=series.deals)
     for game in series.games.select_related("score").defer("secret", "snapshot").order_by("number"):
-        won = game.score.points_won_by(player.pk) if game.score else 0
-        mine, theirs = mine + max(-won, 0), theirs + max(won, 0)
-        rows.append(ScoreRow(game, mine, theirs, won * series.cents_per_point))
+        cents = 0
+        if game.score:
+            so_far.add_loss(game.score.loser_id, game.score.points)
+            cents = game.score.points_won_by(player.pk) * series.cents_per_point
+        rows.append(ScoreRow(game, so_far.figure_of(player), so_far.figure_of(opponent), cents))
     return rows
 
 
@@ -74,11 +79,10 @@ def _chart(series: Series, rows: list[ScoreRow]) -> Chart | None:
         title="Deals won" if series.deals else "Totals, game by game",
         x_title="After",
         labels=["Start", *(f"Game {row.game.number}" for row in rows)],
-        lines={"You": theirs, "Them": mine} if series.deals else {"You": mine, "Them": theirs},
+        lines={"You": mine, "Them": theirs},
     )
 
 
-@login_required
 @require_POST
 def act(request: PlayerRequest, series_id: int, action: str) -> HttpResponse:
     try:
@@ -88,5 +92,8 @@ def act(request: PlayerRequest, series_id: int, action: str) -> HttpResponse:
         if action != "accept" or not series.started_at:  # a second click on Accept is no mistake
             raise
     if action in ("accept", "rematch"):
-        return to_the_table(request, series)
-    return redirect(series) if series.ended_at else redirect_back(request)
+        onward = to_the_table(request, series)
+    else:
+        mark_read(request.user, url=series.get_absolute_url())
+        onward = redirect(series) if series.ended_at else redirect_back(request)
+    return htmx.after_action(request, onward, Topic.CHALLENGES, Topic.SERIES)

@@ -1,7 +1,6 @@
 """Playing over HTTP: plain forms with JavaScript off, and htmx while there is no socket."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,13 +18,11 @@ from ginricky.lib.refusals import Refused, throttle
 from ginricky.lib.web import redirect_back
 
 
-@login_required
 @require_safe
 def game(request: PlayerRequest, game_id: int) -> HttpResponse:
     return render(request, "game.html", {"table": selectors.table_for(request.user.pk, game_id)})
 
 
-@login_required
 @require_POST
 def live(request: PlayerRequest) -> HttpResponse:
     """Takes the socket's messages, and gives the same answers."""
@@ -33,7 +30,6 @@ def live(request: PlayerRequest) -> HttpResponse:
     return HttpResponse(protocol.respond(request.user.pk, request.POST.get("message", "")))
 
 
-@login_required
 @require_POST
 def plain_form(request: PlayerRequest, game_id: int, kind: str) -> HttpResponse:
     table = selectors.table_for(request.user.pk, game_id)
@@ -41,7 +37,6 @@ def plain_form(request: PlayerRequest, game_id: int, kind: str) -> HttpResponse:
     return redirect_back(request, reverse("game", args=[game_id]), anchor=f"game-{game_id}")
 
 
-@login_required
 @require_POST
 def hint(request: PlayerRequest, game_id: int) -> HttpResponse:
     table = selectors.table_for(request.user.pk, game_id)
@@ -57,7 +52,6 @@ def hint(request: PlayerRequest, game_id: int) -> HttpResponse:
     return redirect_back(request, reverse("game", args=[game_id]))
 
 
-@login_required
 @require_POST
 def move_on(request: PlayerRequest, game_id: int) -> HttpResponse:
     """Put a result away, and go to the series' next game."""
@@ -70,7 +64,6 @@ def move_on(request: PlayerRequest, game_id: int) -> HttpResponse:
     return redirect("game", following.game_id) if following else redirect("home")
 
 
-@login_required
 @require_safe
 def next_waiting(request: PlayerRequest) -> HttpResponse:
     waiting = status_of(request.user.pk).waiting

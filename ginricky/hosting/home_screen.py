@@ -1,5 +1,6 @@
 """What a phone needs to put the site on its home screen."""
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
@@ -14,6 +15,7 @@ OFFLINE_PAGE_FILES = [
 ]
 
 
+@login_not_required
 @require_safe
 def manifest(request: HttpRequest) -> HttpResponse:
     icons = [
@@ -31,6 +33,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(app | colours, content_type="application/manifest+json")
 
 
+@login_not_required
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
     return HttpResponse(
@@ -38,6 +41,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     )
 
 
+@login_not_required
 @require_safe
 def offline(request: HttpRequest) -> HttpResponse:
     text = "Gin Ricky cannot be reached from here just now. Your games are safe on the server."

@@ -1,10 +1,13 @@
 from collections.abc import Callable
 
 from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http.response import HttpResponseRedirectBase
 from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import render
 
+from ginricky.lib import htmx
 from ginricky.lib.refusals import Refused, TooFast
 from ginricky.lib.web import redirect_back
 
@@ -19,13 +22,22 @@ class Middleware:
         return self.get_response(request)
 
 
+class LoginMiddleware(LoginRequiredMiddleware):
+    """Every view needs a login, unless it is marked `login_not_required`."""
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable) -> HttpResponseRedirectBase:  # type: ignore[override]
+        if htmx.sent(request):
+            return htmx.to_login(request)
+        return super().handle_no_permission(request, view_func)
+
+
 class RefusalMiddleware(Middleware):
     """Shows a service's refusal on the page that the player came from."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Refused):
             return None
-        if "HX-Request" in request.headers:
+        if htmx.sent(request):
             response = render(request, "live/refusal.html", {"text": str(error)}, status=error.status)
         elif request.method == "POST":
             messages.error(request, str(error))

@@ -28,4 +28,5 @@ def redirect_back(request: HttpRequest, fallback: str = "/", anchor: str = "") -
     came_from = request.headers.get("Referer", "")
     ours = {request.get_host(), settings.PUBLIC_URL.partition("://")[2]}
     safe = url_has_allowed_host_and_scheme(came_from, ours)
-    return HttpResponseRedirect((came_from if safe else fallback) + (anchor and f"#{anchor}"))
+    url = came_from if safe else fallback
+    return HttpResponseRedirect(f"{url}#{anchor}" if anchor else url)

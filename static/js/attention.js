@@ -1,6 +1,6 @@
 // What waits for the player: in the tab's title and icon, and in the header.
 import { notify } from "./alerts.js";
-import { all, delegate, emit, isYourTurn, on, toast } from "./dom.js";
+import { all, delegate, isYourTurn, on, toast } from "./dom.js";
 import { stillness } from "./motion.js";
 
 const title = document.title;
@@ -11,7 +11,7 @@ const unread = document.getElementById("unread");
 const words = (text) => new Set(text.split(" ").filter(Boolean));
 let waiting = new Set();
 let online = new Set();
-let news = null;
+let isFirstStatus = true;
 let lastVisited = null;
 
 on("status", (status) => {
@@ -20,16 +20,11 @@ on("status", (status) => {
   // A table can overtake a status that was read before its move.
   all(".table").forEach(noteTurn);
   online = words(status.online);
-  if (news !== null && [...waiting].some((game) => !wasWaiting.has(game))) notify("turn", "It is your turn.");
-  if (Number(status.unread) > Number(unread.textContent)) {
-    notify("inbox", "There is something new in your inbox.");
-    emit("mail");
-  }
+  if (!isFirstStatus && [...waiting].some((game) => !wasWaiting.has(game))) notify("turn", "It is your turn.");
+  if (Number(status.unread) > Number(unread.textContent)) notify("inbox", "There is something new in your inbox.");
   unread.textContent = status.unread;
   unread.hidden = status.unread === "0";
-  // Parts of pages listen for this with hx-trigger, and fetch themselves again.
-  if (news !== null && news !== status.news) emit("news");
-  news = status.news;
+  isFirstStatus = false;
   show();
 });
 

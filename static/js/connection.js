@@ -1,6 +1,6 @@
 // The line to the server: a socket when there is one, and htmx polling when there is not.
 // Whatever comes back is HTML, handed on as a "table", "refusal", "hint" or "status" event.
-import { all, create, emit } from "./dom.js";
+import { all, emit, parse } from "./dom.js";
 
 const HEARTBEAT_MS = 20_000;
 // After a phone sleeps, a dead socket can look open for minutes; so one that is slow to answer is dropped.
@@ -25,7 +25,7 @@ export function start() {
   window.addEventListener("offline", dropSocket);
 }
 
-/** Answers with whether the message went by socket, where it can be lost without a word. */
+/** Returns whether the message went by socket, where it can be lost without a word. */
 export function send(message) {
   const text = JSON.stringify(message);
   if (isOpen()) {
@@ -92,7 +92,7 @@ function showTrouble() {
 }
 
 function receive(html) {
-  const fragment = create("template", { innerHTML: html }).content;
+  const fragment = parse(html);
   for (const element of [...fragment.children]) {
     if (element.id === "news") sync();
     else if (element.id === "status") emit("status", element.dataset);
@@ -112,8 +112,8 @@ document.addEventListener("htmx:configRequest", (event) => {
 });
 
 poller.addEventListener("htmx:afterRequest", ({ detail: { xhr, elt } }) => {
-  // Logged out, or logged in again with a new token.
-  if (xhr.status === 403 || xhr.responseURL.includes("/accounts/login/")) return location.reload();
+  // Logged in again, with a new token.
+  if (xhr.status === 403) return location.reload();
   if (xhr.status && xhr.status < 500) return receive(xhr.responseText);
   showTrouble();
   if (elt !== poller) emit("refusal", { dataset: {}, textContent: "That did not go through. Please try again." });

@@ -5,6 +5,7 @@ export const isYourTurn = (table) => ["draw", "discard"].includes(table.dataset.
 export const handCards = (table) => all(".play .hand .card", table);
 export const orderOf = (cards) => cards.map(({ dataset }) => dataset.card).join(" ");
 export const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+export const parse = (html) => create("template", { innerHTML: html }).content;
 
 export function isOnScreen(element) {
   const { top, bottom } = element.getBoundingClientRect();

@@ -1,4 +1,5 @@
 // The live site, for a player who is logged in. Each module adds one thing, and every page works without them.
+import "./actions.js";
 import "./alerts.js";
 import "./attention.js";
 import "./clock.js";
@@ -7,7 +8,8 @@ import "./drag.js";
 import "./hints.js";
 import "./keys.js";
 import "./moves.js";
-import "./proposals.js";
+import "./offers.js";
+import "./regions.js";
 import "./sound-panel.js";
 import "./tables.js";
 import "./taps.js";

@@ -34,8 +34,3 @@ document.addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") for (const menu of all("details.menu[open]")) menu.open = false;
 });
-
-// A part of a page that refreshes itself must not sweep away a question that is being answered.
-document.addEventListener("htmx:beforeSwap", (event) => {
-  if (event.detail.target.querySelector("details.confirm[open]")) event.detail.shouldSwap = false;
-});

@@ -1,0 +1,29 @@
+"""What higher apps lend to lower ones, which may not name their routes, tags or templates."""
+
+from typing import Any
+
+from django.urls import reverse
+
+
+def _series_page(self: Any) -> str:
+    return reverse("series", args=[self.pk])
+
+
+def _score_page(self: Any) -> str:
+    return reverse("game_by_number", args=[self.series_id, self.number])
+
+
+# Django makes each of these its model's get_absolute_url method.
+PAGES_OF_MODELS = {"ledger.series": _series_page, "ledger.score": _score_page}
+
+# A page leaves room with {% slot "name" %}. These templates fill it, in order, and see the page's context.
+SLOTS = {
+    "account.buttons": ["slots.html#rules"],
+    "account.token_help": ["slots.html#api"],
+    "account.sections": ["slots.html#your_data"],
+    "balances.help": ["disputes/slots.html#yours"],
+    "balances.empty": ["slots.html#challenge"],
+    "payment.sections": ["disputes/slots.html#payment"],
+    "statement.badges": ["disputes/slots.html#line"],
+    "statement.buttons": ["slots.html#head_to_head"],
+}

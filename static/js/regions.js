@@ -1,0 +1,76 @@
+// A region is a part of a page that fetches itself again on news of its topics, which its hx-trigger names.
+// Doing so must cost the player nothing: not the focus, not what they typed, not a question half answered.
+import { all, emit, on, parse } from "./dom.js";
+
+const STEADY_MS = 500;
+const behind = new Set(); // regions whose last refresh was lost or held back
+const steadyTimers = new Map();
+let stamps = null;
+let focusedName = null;
+
+on("status", ({ news }) => {
+  const before = stamps;
+  stamps = news.split(" ");
+  for (const stamp of stamps) {
+    if (before && !before.includes(stamp)) emit(`news:${stamp.split(":")[0]}`);
+  }
+  catchUp();
+});
+
+document.addEventListener("toggle", catchUp, { capture: true });
+
+export function refreshSoon(region) {
+  if (region.hasAttribute("hx-get")) behind.add(region);
+}
+
+export function catchUp() {
+  for (const region of behind) {
+    if (isAsking(region)) continue;
+    behind.delete(region);
+    htmx.ajax("GET", region.getAttribute("hx-get"), { source: region }).catch(() => {});
+  }
+}
+
+const isAsking = (region) => region.querySelector("details.confirm[open]");
+const holdsTyping = (region) => all("textarea, input[type=text]", region).some(({ value }) => value);
+
+// Each rendering masks the CSRF token anew.
+function gist(parent) {
+  const markup = [...parent.children].map(({ outerHTML }) => outerHTML).join("");
+  return markup.replaceAll(/name="csrfmiddlewaretoken" value="\w*"/g, "");
+}
+
+const controls = (region) => all("a, button, summary, input, textarea, [tabindex]", region);
+const nameOf = (control) => control.id || [control.href, control.form?.action, control.textContent].join();
+
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
+  if (elt.matches(".region") && (xhr.status === 0 || xhr.status >= 500)) refreshSoon(elt);
+});
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const region = detail.target;
+  if (!region.matches(".region") || !detail.shouldSwap) return;
+  if (isAsking(region)) refreshSoon(region);
+  if (detail.requestConfig.verb === "get") {
+    const isSame = gist(region) === gist(parse(detail.serverResponse));
+    detail.shouldSwap = !isSame && !isAsking(region) && !holdsTyping(region);
+  }
+  focusedName = region.contains(document.activeElement) ? nameOf(document.activeElement) : null;
+});
+
+// A button that has just slid under a finger must not take the second half of a double tap.
+document.addEventListener("htmx:afterSwap", ({ detail: { target: region } }) => {
+  if (!region.matches(".region")) return;
+  region.classList.add("just-drawn");
+  clearTimeout(steadyTimers.get(region));
+  steadyTimers.set(region, setTimeout(() => region.classList.remove("just-drawn"), STEADY_MS));
+});
+
+// The focus never passes to a different button, which a second Enter would press.
+document.addEventListener("htmx:afterSwap", ({ detail: { target: region } }) => {
+  if (!region.matches(".region") || focusedName === null) return;
+  const mistake = region.querySelector("input[aria-invalid], textarea[aria-invalid]");
+  const same = controls(region).find((control) => nameOf(control) === focusedName);
+  region.tabIndex = -1;
+  (mistake ?? same ?? region).focus({ preventScroll: true });
+});
