@@ -3,6 +3,7 @@ PORT ?= 8000
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-postgresql lint bench soak pins
 
@@ -10,7 +11,7 @@ run: .venv/installed
 	@$(BIN)/ginricky serve --host $(HOST) --port $(PORT)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 # Starts a private PostgreSQL for the run. To use your own: TEST_DATABASE_URL=postgresql://… make test
 test-postgresql: .venv/installed-dev

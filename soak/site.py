@@ -15,6 +15,7 @@ from typing import NamedTuple, Self
 
 import pytest
 
+from ginricky.hosting import throwaway
 from ginricky.hosting.startup import open_database
 from tests.servers import PROJECT, Server
 from tests.stores import Postgres, Redis
@@ -36,13 +37,9 @@ class Site:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ginricky-soak-")))
-            # A host's own settings must never lead this to a real site.
-            for name in list(os.environ):
-                if name.startswith("GINRICKY_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
-                    del os.environ[name]
+            throwaway.use_only(self.folder)
             os.environ |= {
                 "DJANGO_SETTINGS_MODULE": "ginricky.settings",
-                "GINRICKY_DATA": str(self.folder),
                 "GINRICKY_COMPUTER_PAUSE": "0.05",
             }
             if self.cluster:

@@ -5,13 +5,44 @@ from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from tests.servers import Server, shared_database_url
+from tests import luck
+from tests.servers import SeededServer, faulty_logs
 from tests.support import drop_guards, make_player, make_reviewer
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 hypothesis_settings.load_profile("seeded")
+
+DATABASE_FIXTURES = {"db", "transactional_db", "new_site"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database-only", action="store_true", help="only tests that TEST_DATABASE_URL changes")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--database-only"):
+        config.hook.pytest_deselected(items=[item for item in items if not _uses_the_runs_database(item)])
+        items[:] = filter(_uses_the_runs_database, items)
+
+
+def _uses_the_runs_database(item):
+    uses_one = DATABASE_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("django_db")
+    return bool(uses_one) and not item.get_closest_marker("names_its_database")
+
+
+@pytest.fixture(autouse=True)
+def _no_server_faults(request):
+    yield
+    if (logs := faulty_logs()) and not request.node.get_closest_marker("server_faults"):
+        advice = "A server logged a fault. If that is the point, mark the test `server_faults`."
+        pytest.fail("\n".join([advice, *logs]), pytrace=False)
+
+
+@pytest.fixture(autouse=True)
+def _seeded_luck(request, monkeypatch):
+    luck.seed(monkeypatch, luck.seed_of(request.node))
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -63,8 +94,7 @@ def client_of():
 
 
 @pytest.fixture
-def server(transactional_db):
+def server(transactional_db, request):
     """A real server on the test database, so that a test can set a scene with the services."""
-    with Server(DATABASE_URL=shared_database_url()) as running:
+    with SeededServer(luck.seed_of(request.node)) as running:
         yield running
-        assert "Traceback" not in running.log, running.log

@@ -1,6 +1,8 @@
 """Real servers for tests, as child processes on loopback."""
 
+import multiprocessing
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -8,13 +10,21 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
+from django.conf import settings
 from django.db import connection
 
+from ginricky import cli
+from tests import luck
+
 PROJECT = Path(__file__).resolve().parent.parent
+# Every 500 is logged as an error, with or without a stack. So is a stranger's Host header, which is no fault.
+FAULT = re.compile(r"Traceback| (ERROR|CRITICAL) (?!django\.security\.)")
+_watched = set()
 
 
 def skip_unless_ci(reason):
@@ -35,6 +45,16 @@ def shared_database_url():
     return urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
 
 
+def faulty_logs():
+    """Returns the log of each server that has had a fault, and forgets the servers that are finished.
+
+    A server logs a repeated fault only once, so one fault counts against every test that it outlives.
+    """
+    logs = [server.log for server in _watched]
+    _watched.difference_update([server for server in _watched if server.output.closed])
+    return [log for log in logs if FAULT.search(log)]
+
+
 class Server:
     """`ginricky serve`, with `environment` laid over this process's own."""
 
@@ -46,7 +66,9 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.arguments = arguments
         self.environment = os.environ | {"DJANGO_SETTINGS_MODULE": "ginricky.settings"} | environment
-        self.output = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self.output = tempfile.NamedTemporaryFile("a+")  # noqa: SIM115
+        self.last_log = ""
+        _watched.add(self)
 
     def start(self):
         return self.launch().wait_until_ready()
@@ -60,14 +82,17 @@ class Server:
 
     def wait_until_ready(self):
         deadline = time.monotonic() + 90
-        while time.monotonic() < deadline and self.process.poll() is None:
+        while time.monotonic() < deadline and self.is_running():
             # Plain http: verify=False only spares loading the certificates on each try.
             with suppress(httpx.TransportError):
                 if httpx.get(f"{self.url}/healthz", trust_env=False, verify=False).is_success:
                     return self
-            time.sleep(0.1)
+            time.sleep(0.05)
         self.kill()
         raise RuntimeError(f"The server did not start:\n{self.log}")
+
+    def is_running(self):
+        return self.process.poll() is None
 
     def kill(self):
         self.process.kill()
@@ -75,12 +100,50 @@ class Server:
 
     @property
     def log(self):
-        self.output.seek(0)
-        return self.output.read()
+        return self.last_log if self.output.closed else Path(self.output.name).read_text()
 
     def __enter__(self):
         return self.start()
 
     def __exit__(self, *error):
         self.kill()
+        self.last_log = self.log
         self.output.close()
+
+
+class SeededServer(Server):
+    """On the test database, with seeded deals and the tests' quick password hasher.
+
+    It is forked from a process that has the site imported, so every test can afford one of its own.
+    """
+
+    def __init__(self, seed):
+        super().__init__(DATABASE_URL=shared_database_url())
+        self.seed = seed
+
+    def launch(self):
+        self.seed += " in the next server"
+        forks = multiprocessing.get_context("forkserver")
+        forks.set_forkserver_preload(["tests.preloaded"])
+        arguments = (self.port, self.output.name, self.seed, settings.PASSWORD_HASHERS)
+        self.process = forks.Process(target=_serve_seeded, args=arguments, daemon=True)
+        with patch.dict(os.environ, self.environment):  # read by the first launch, for all
+            self.process.start()
+        return self
+
+    def is_running(self):
+        return self.process.is_alive()
+
+    def kill(self):
+        self.process.kill()
+        self.process.join()
+
+
+def _serve_seeded(port, log, seed, hashers):
+    with open(log, "a") as output:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(output.fileno(), stream.fileno())
+    luck.seed(pytest.MonkeyPatch(), seed)
+    settings.PASSWORD_HASHERS = hashers
+    sys.argv = ["ginricky", "serve", "--port", str(port)]
+    cli.main()

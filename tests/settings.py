@@ -3,11 +3,17 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 
-for name in [name for name in os.environ if name.startswith("GINRICKY_") or name == "EMAIL_URL"]:
-    del os.environ[name]
-os.environ["GINRICKY_DATA"] = tempfile.mkdtemp(prefix="ginricky-test-")
+from ginricky.hosting import throwaway
+
+# The tests start hundreds of Python processes, and already have one for each core.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+throwaway.use_only(tempfile.mkdtemp(prefix="ginricky-test-"))
 os.environ["GINRICKY_COMPUTER_PAUSE"] = "0"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = ""

@@ -109,11 +109,21 @@ class Postgres(Store):
         return True
 
     def new_database(self):
-        """The URL of one more empty database."""
+        """Returns the URL of one more empty database."""
         name = f"site{next(self.numbers)}"
         with psycopg.connect(self.url, autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return f"{self.url.rpartition('/')[0]}/{name}"
+
+    def holds(self, url):
+        return url.rpartition("/")[0] == self.url.rpartition("/")[0]
+
+    def copy(self, source, target):
+        """Replace the database at the URL `target`. Nobody may be connected to either."""
+        source, target = (url.rpartition("/")[2] for url in (source, target))
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE {target}")
+            connection.execute(f"CREATE DATABASE {target} TEMPLATE {source}")
 
 
 class Redis(Store):

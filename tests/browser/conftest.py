@@ -1,14 +1,12 @@
 import json
 import os
 import shutil
-import time
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from games.models import Game
-from tests.servers import Server, shared_database_url, skip_unless_ci
+from tests.servers import skip_unless_ci
 from tests.support import seated
 
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
@@ -25,25 +23,6 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture(scope="module")
-def module_server(django_db_setup):
-    with Server(DATABASE_URL=shared_database_url()) as running:
-        yield running
-
-
-@pytest.fixture
-def server(module_server, transactional_db):
-    """One server for a whole file, since starting it takes longer than most tests. Each gets empty tables."""
-    logged_before = len(module_server.log)
-    yield module_server
-    # Emptying the tables under the computer's move would be an error in the next test's log.
-    deadline = time.monotonic() + 20
-    while Game.objects.exclude(computer_due_at=None).exists() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    log = module_server.log[logged_before:]
-    assert "Traceback" not in log, log
 
 
 @pytest.fixture
@@ -98,8 +77,3 @@ def visit(browser, server, client_of):
     for context in contexts:
         context.close()
     assert not errors
-
-
-def pytest_itemcollected(item):
-    """Deals are random and a browser's timing is its own. The summary lists any second try."""
-    item.add_marker(pytest.mark.flaky(reruns=1))

@@ -1,7 +1,6 @@
 """Accessibility and width, on every page that any route shows."""
 
 import pytest
-from django.contrib.auth.hashers import make_password
 from django.core import signing
 
 from tests.browser.checks import assert_accessible, assert_fits
@@ -52,10 +51,6 @@ def test_each_route(visit, scene, client, client_of, role):
 
 def test_empty_states_errors_and_forms_that_are_a_step_away(visit, scene):
     newcomer = scene.people["outsider"]
-    newcomer.password = make_password(
-        PASSWORD, hasher="pbkdf2_sha256"
-    )  # the server lacks the tests' quick one
-    newcomer.save()
     page = visit(newcomer)
     check(page)
     for address in (

@@ -6,10 +6,10 @@ from contextlib import ExitStack
 import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.sync.client import connect
 
 from accounts.models import User
 from ginricky.lib import limits
+from tests.sockets import connect
 from tests.support import open_games, seated, start_series
 
 WAIT = 20

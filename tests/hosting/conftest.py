@@ -4,15 +4,28 @@ from itertools import count
 
 import pytest
 
+from tests.hosting.originals import Originals
 from tests.hosting.sites import Site
 from tests.stores import Postgres, Redis
 
 THIS_RUNS_DATABASE = "postgresql" if os.environ.get("TEST_DATABASE_URL") else "sqlite"
 
 
+def pytest_itemcollected(item):
+    if item.path.name in ("test_logs.py", "test_outages.py"):  # they break sites, and read the logs
+        item.add_marker(pytest.mark.server_faults)
+        item.add_marker(pytest.mark.names_its_database)
+
+
 @pytest.fixture(scope="session")
-def postgres():
+def originals(tmp_path_factory):
+    return Originals(tmp_path_factory.mktemp("originals"))
+
+
+@pytest.fixture(scope="session")
+def postgres(originals):
     with Postgres(fsync="off") as running:
+        originals.postgres = running
         yield running
 
 
@@ -23,14 +36,14 @@ def redis():
 
 
 @pytest.fixture
-def new_site(tmp_path, request):
+def new_site(tmp_path, request, originals):
     """Makes empty sites, by default on the kind of database that this run of the suite is about."""
     numbers = count()
 
     def make(database=THIS_RUNS_DATABASE, **environment):
         if database == "postgresql":
             environment["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
-        return Site(tmp_path / f"site{next(numbers)}", stack, **environment)
+        return Site(tmp_path / f"site{next(numbers)}", stack, originals, **environment)
 
     with ExitStack() as stack:
         yield make

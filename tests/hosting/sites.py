@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -11,9 +12,9 @@ from contextlib import closing
 
 import httpx
 import psycopg
-from websockets.sync.client import connect
 
 from tests.servers import PROJECT, Server
+from tests.sockets import connect
 from tests.support import PASSWORD
 
 WAIT = 30
@@ -34,8 +35,10 @@ def refusal(result):
 
 
 class Site:
-    def __init__(self, folder, stack, **environment):
-        self.folder, self.stack = folder, stack
+    """`originals` saves it the work that every site would repeat."""
+
+    def __init__(self, folder, stack, originals=None, **environment):
+        self.folder, self.stack, self.originals = folder, stack, originals
         self.environment = {"GINRICKY_DATA": str(folder), "DATABASE_URL": ""} | environment
 
     def python(self, *arguments, **environment):
@@ -53,6 +56,8 @@ class Site:
 
     def fill(self):
         """Then `game` is an open game with no moves, and `accounts` has its starter first."""
+        if self.originals and self.originals.copy_to(self):
+            return self
         result = self.python("-m", "tests.hosting.scene")
         assert result.returncode == 0, result.stderr
         scene = json.loads(result.stdout)
@@ -60,6 +65,8 @@ class Site:
         return self
 
     def launch(self, *arguments, **environment):
+        if self.originals and not (self.folder / "static").exists():
+            shutil.copytree(self.originals.static, self.folder / "static", copy_function=os.link)
         server = Server(*arguments, **self.environment | environment).launch()
         self.stack.push(server)
         return server
@@ -115,8 +122,7 @@ class Player:
     def socket(self, url=None, **options):
         cookie = {"Cookie": f"sessionid={self.http.cookies['sessionid']}"}
         url = (url or self.url).replace("http", "ws") + "/ws/"
-        options = {"additional_headers": cookie, "proxy": None, "open_timeout": WAIT} | options
-        return self.stack.enter_context(connect(url, **options))
+        return self.stack.enter_context(connect(url, additional_headers=cookie, **options))
 
     def next_move(self, game):
         view = self.api(f"games/{game}").json()

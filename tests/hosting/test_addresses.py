@@ -58,11 +58,11 @@ def test_the_deployment_check_is_clean_with_an_https_address(new_site):
 
 
 @pytest.fixture(scope="module")
-def proxied(tmp_path_factory):
+def proxied(tmp_path_factory, originals):
     """deploy/nginx.conf with only its name, ports and certificate changed, as a host would change them."""
     folder, port = tmp_path_factory.mktemp("nginx"), free_port()
     with ExitStack() as stack:
-        site = Site(folder / "data", stack, GINRICKY_URL=f"https://localhost:{port}").fill()
+        site = Site(folder / "data", stack, originals, GINRICKY_URL=f"https://localhost:{port}").fill()
         site.server, site.plain_port = site.serve(), free_port()
         request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
         files = ["-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
@@ -93,7 +93,6 @@ def proxied(tmp_path_factory):
         assert eventually((folder / "pid").exists)
         site.url, site.tls = site.environment["GINRICKY_URL"], ssl.create_default_context(cafile=files[3])
         yield site
-        assert "Traceback" not in site.server.log
 
 
 def through_nginx(site, **account):

@@ -21,10 +21,10 @@ RELEASES = sorted(Path(__file__).with_name("backups").glob("*.backup"))
 
 
 @pytest.fixture(scope="module")
-def backup(tmp_path_factory):
+def backup(tmp_path_factory, originals):
     folder = tmp_path_factory.mktemp("backup")
     with ExitStack() as stack:
-        Site(folder, stack).fill().succeed("backup", folder / "site.backup")
+        Site(folder, stack, originals).fill().succeed("backup", folder / "site.backup")
     return folder / "site.backup"
 
 
@@ -40,6 +40,7 @@ def rows_of(lines, table):
     return next(line["rows"] for line in lines if line.get("table") == table)
 
 
+@pytest.mark.names_its_database
 def test_a_site_moves_to_postgresql_and_back_unchanged_and_play_goes_on(new_site, tmp_path):
     first = new_site("sqlite").fill()
     first.succeed("backup", tmp_path / "1")
@@ -64,6 +65,7 @@ def test_a_site_moves_to_postgresql_and_back_unchanged_and_play_goes_on(new_site
     assert "OK" in moved.succeed("audit")
 
 
+@pytest.mark.names_its_database
 @BOTH
 def test_a_backup_taken_during_play_is_of_one_instant(new_site, tmp_path, database):
     site = new_site(database).fill()
@@ -92,6 +94,7 @@ def test_a_backup_taken_during_play_is_of_one_instant(new_site, tmp_path, databa
     assert copy.sql("SELECT cents FROM ledger_payment ORDER BY id") == [(1250,), (7,)]
 
 
+@pytest.mark.names_its_database
 @BOTH
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
 def test_a_backup_from_an_earlier_release_restores_and_is_migrated(new_site, database, release):
@@ -119,6 +122,7 @@ def test_restore_refuses_a_database_that_is_being_served(new_site, backup):
     assert "A server is using this database" in refusal(site.run("restore", backup))
 
 
+@pytest.mark.names_its_database
 @BOTH
 def test_a_restore_that_fails_late_leaves_nothing_and_can_be_done_again(new_site, backup, tmp_path, database):
     orphaned, unfit = lines_of(backup), lines_of(backup)

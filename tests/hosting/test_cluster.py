@@ -7,6 +7,8 @@ from websockets.exceptions import ConnectionClosed
 from tests.hosting.sites import WAIT, Player, ask, eventually, hear, refusal
 from tests.servers import free_port
 
+pytestmark = pytest.mark.names_its_database
+
 
 @pytest.fixture
 def cluster(new_site, redis):

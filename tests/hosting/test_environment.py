@@ -7,6 +7,7 @@ import pytest
 from tests.hosting.sites import refusal
 from tests.servers import PROJECT, free_port
 
+pytestmark = pytest.mark.names_its_database
 HIDDEN = "hunter2"
 
 

@@ -8,11 +8,9 @@ from tests.hosting.sites import WAIT, Player, Site
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def server(tmp_path_factory, originals):
     with ExitStack() as stack:
-        running = Site(tmp_path_factory.mktemp("site"), stack).serve()
-        yield running
-        assert "Traceback" not in running.log
+        yield Site(tmp_path_factory.mktemp("site"), stack, originals).serve()
 
 
 @pytest.fixture

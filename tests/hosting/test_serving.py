@@ -1,5 +1,6 @@
 """One server process, from its start to its end."""
 
+import json
 import subprocess
 import sys
 
@@ -25,17 +26,22 @@ def test_the_limit_on_a_message_holds_for_what_comes_in_and_not_for_a_catch_up(s
         hear(socket, 'id="status"')
 
 
+@pytest.mark.server_faults
 def test_sockets_that_a_bug_closed_do_not_count_against_the_limit(site):
     player = site.player(0, site.serve())
     ((snapshot,),) = site.sql(f"SELECT CAST(snapshot AS text) FROM games_game WHERE id = {site.game}")
     site.sql(f"UPDATE games_game SET snapshot = '{{}}' WHERE id = {site.game}")
-    for _ in range(limits.SOCKETS_PER_PLAYER):
+    sockets = [player.socket() for _ in range(limits.SOCKETS_PER_PLAYER)]
+    for socket in sockets:
+        socket.send(json.dumps({"type": "move", "game": site.game, "version": 0, "move": "stock"}))
+    for socket in sockets:
         with pytest.raises(ConnectionClosed, match="1011"):
-            ask(player.socket(), type="move", game=site.game, version=0, move="stock")
+            socket.recv(WAIT)
     site.sql(f"UPDATE games_game SET snapshot = '{snapshot}' WHERE id = {site.game}")
     assert 'data-version="1"' in ask(player.socket(), type="move", game=site.game, version=0, move="stock")
 
 
+@pytest.mark.names_its_database
 @pytest.mark.parametrize("is_cluster", [False, True], ids=["alone", "cluster"])
 def test_a_server_stops_cleanly_when_systemd_asks(new_site, request, is_cluster):
     stores = {"REDIS_URL": request.getfixturevalue("redis").url} if is_cluster else {}

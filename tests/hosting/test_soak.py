@@ -58,6 +58,7 @@ def test_a_payment_booked_twice_is_found(journal, ann, bob):
     assert [problem.split()[0] for problem in check.problems(journal)] == ["Payment", "Balance", "Balance"]
 
 
+@pytest.mark.names_its_database
 def test_a_site_that_forgets_fails_the_soak_though_it_passes_the_audit(new_site):
     result = new_site("sqlite").python("-m", "soak", "--kills", 2, "--pairs", 2, "--forget")
     assert result.returncode == 1

@@ -8,11 +8,11 @@ import pytest
 from tests.hosting.sites import Player, eventually
 from tests.servers import PROJECT
 
-pytestmark = pytest.mark.parametrize(
-    "release",
-    [path.parent for path in PROJECT.glob("tests/released/*/facts.json")],
-    ids=lambda path: path.name,
-)
+RELEASES = [path.parent for path in PROJECT.glob("tests/released/*/facts.json")]
+pytestmark = [
+    pytest.mark.names_its_database,
+    pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name),
+]
 
 
 def holds(now, then):

@@ -1,0 +1,19 @@
+"""Imported once by the process that each `SeededServer` is forked from. Nothing here may open a database."""
+
+import gc
+import sys
+from importlib import import_module
+
+import django
+from django.conf import settings
+from django.template.loader import get_template
+from django.urls import reverse
+
+django.setup()
+for module in ("ginricky.asgi", "twisted.web.http", "autobahn.twisted.websocket", "tests.servers"):
+    import_module(module)
+reverse("home")
+for path in settings.TEMPLATE_FOLDER.rglob("*.html"):
+    get_template(str(path.relative_to(settings.TEMPLATE_FOLDER)))
+assert "twisted.internet.reactor" not in sys.modules, "Every fork would share this event loop."
+gc.freeze()
