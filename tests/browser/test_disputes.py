@@ -7,7 +7,8 @@ from tests.support import good_move, open_games, start_series
 
 def test_play_dispute_rule_and_settle(visit, ann, bob, reviewer):
     series = start_series(ann, bob, point_stop=0, cents_per_point=25)
-    pages = {player: visit(player) for player in (ann, bob)}
+    # Playwright would wait for each card to land before it clicks.
+    pages = {player: visit(player, reduced_motion="reduce") for player in (ann, bob)}
     while games := open_games(series):
         (game,) = games
         player, text = good_move(game, "medium" if game.version < 60 else "easy")

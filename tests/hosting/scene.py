@@ -3,7 +3,10 @@
 import json
 from uuid import uuid4
 
+import pytest
+
 from ginricky.hosting.startup import open_database
+from tests import luck
 
 
 def main():
@@ -16,12 +19,13 @@ def main():
     from ledger import payments
     from tests import support
 
+    luck.seed(pytest.MonkeyPatch(), "scene")
     ann, bob = players = support.make_player("Ann"), support.make_player("Zoë 李")
     for variant in ("ricky", "rummy"):
         (game,) = support.open_games(
             support.start_series(ann, bob, variant, cents_per_point=25, deals=1, point_stop=0)
         )
-        for _ in range(4):
+        while game.version < 4 and not game.ended_at:
             support.move(game, *support.good_move(game, "easy"))
         if not game.ended_at:
             support.move(game, ann, "resign")
