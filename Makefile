@@ -5,10 +5,14 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-postgresql lint bench soak pins
+.PHONY: run dev test test-postgresql lint bench soak pins
 
 run: .venv/installed
 	@$(BIN)/ginricky serve --host $(HOST) --port $(PORT)
+
+# Another command on the same data: make dev ARGS=createsuperuser
+dev: .venv/installed
+	@DJANGO_SETTINGS_MODULE=ginricky.development $(BIN)/python -m ginricky $(or $(ARGS),runserver 127.0.0.1:$(PORT))
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)

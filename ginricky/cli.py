@@ -86,8 +86,9 @@ def _manage(name: str, arguments: list[str]) -> None:
 
     from ginricky.hosting.startup import open_database
 
-    django.setup()
-    if name not in (*get_commands(), "help", "version", "--version"):
+    if name != "runserver":  # which sets Django up itself, so that it outlives a syntax error
+        django.setup()
+    if name not in ("runserver", "help", "version", "--version") and name not in get_commands():
         sys.exit(f"ginricky: there is no command {name!r}; see `ginricky --help`.")
     if name in ("createsuperuser", "changepassword"):
         open_database()

@@ -6,6 +6,7 @@ import re
 import shlex
 import socket
 import sys
+import threading
 from pathlib import Path
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -54,7 +55,11 @@ def serve(host: str, port: int, advice: str) -> None:
         print(f"Its data is in {settings.DATA_DIR}\n{advice}", flush=True)
 
     endpoints = build_endpoint_description_strings(host=host, port=port)
-    SiteServer(application=application, endpoints=endpoints, on_listening=greet).run()
+    # Under `runserver` the main thread, and so the signals, belong to the reloader.
+    is_main = threading.current_thread() is threading.main_thread()
+    SiteServer(
+        application=application, endpoints=endpoints, on_listening=greet, signal_handlers=is_main
+    ).run()
 
 
 def _this_program() -> str:
