@@ -1,22 +1,17 @@
 """Checks everything stored against the rules. No message holds a card or a secret: games may be open."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from django.db.models import BigIntegerField, F, QuerySet, Sum
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 
 from accounts.models import User
 from games.audit.books import check_balances, check_payments, check_series
 from games.audit.play import check_games
-from games.models import Game, LoggedMove, Seat
-from games.rules import VARIANTS, IllegalMove, Move, State, UnreadableMove, deal, play, snapshot
+from games.models import Game
 from ginricky.lib.batches import in_batches
 from ginricky.lib.one_instant import at_one_instant
-from ledger.balances import balances_of
-from ledger.course import starter_of
-from ledger.models import Entry, Payment, Score, Series
+from ledger.models import Payment, Series
 
 BATCH = 100
 
