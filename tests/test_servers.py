@@ -104,3 +104,11 @@ def test_a_seed_fixes_what_a_server_deals_and_plays(ann):
         return list(games.values_list("snapshot", flat=True))
 
     assert played("one") == played("one") != played("another")
+
+
+def test_lint_refuses_the_socket_client_that_hangs_over_tls():
+    command = [sys.executable, "-m", "ruff", "check", "--stdin-filename", "tests/test_new.py"]
+    planted = "from websockets.sync.client import connect\n\nconnect('')\n"
+    result = subprocess.run(command, input=planted, cwd=PROJECT, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "use tests.sockets.connect" in result.stdout
