@@ -54,16 +54,26 @@ class Seat(models.Model):
         RESULT = 1  # over, and on the home page until its player moves on
         PUT_AWAY = 2
 
+    class Pointers(models.IntegerChoices):
+        NONE = 0
+        SHOWN = 1
+        CLOSED = 2
+
     game = models.ForeignKey(Game, models.PROTECT, related_name="seats", db_index=False)
     index = models.PositiveSmallIntegerField()
     player = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     opponent = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     stage = models.PositiveSmallIntegerField(choices=Stage, default=Stage.PLAYING)
     hand_order = models.CharField(max_length=100, blank=True)  # see games.table.hand_order
+    own_order = models.CharField(max_length=100, blank=True, default="", db_default="")  # kept during a sort
+    pointers = models.PositiveSmallIntegerField(choices=Pointers, default=Pointers.NONE, db_default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "index"], name="seat_is_taken_once")]
-        indexes = [models.Index(fields=["player", "stage", "game"])]
+        indexes = [
+            models.Index(fields=["player", "stage", "game"]),
+            models.Index(fields=["player"], condition=Q(pointers__gt=0), name="seats_with_pointers"),
+        ]
 
 
 class LoggedMove(AppendOnly):
