@@ -1,6 +1,7 @@
 // The line to the server: a socket when there is one, and htmx polling when there is not.
 // Whatever comes back is HTML, handed on as a "table", "refusal", "hint" or "status" event.
-import { all, emit, parse } from "./dom.js";
+import { emit, parse } from "./dom.js";
+import { syncMessage } from "./holdings.js";
 
 const HEARTBEAT_MS = 20_000;
 // After a phone sleeps, a dead socket can look open for minutes; so one that is slow to answer is dropped.
@@ -47,12 +48,6 @@ export function post(url, values = {}) {
 export function sync() {
   if (isOpen()) send(syncMessage());
   else htmx.trigger(poller, "poll");
-}
-
-function syncMessage() {
-  const open = all('.table:not([data-state="over"])');
-  const tables = Object.fromEntries(open.map(({ dataset }) => [dataset.game, Number(dataset.version)]));
-  return { type: "sync", tables, all: Boolean(document.getElementById("tables")) };
 }
 
 function wake() {
