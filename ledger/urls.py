@@ -10,6 +10,9 @@ urlpatterns = [
     path(
         "balances/<id:other_id>/statement.json", views.statement_file, {"form": "json"}, name="statement_json"
     ),
+    path(
+        "balances/<id:other_id>/statement.xlsx", views.statement_file, {"form": "xlsx"}, name="statement_xlsx"
+    ),
     path("balances/payments/<id:payment_id>/", views.payment, name="payment"),
     *(
         path(

@@ -99,7 +99,7 @@ def access_in(scene):
     allow(ANYONE, "unsubscribe/<str:key>/", key=signing.Signer(salt="unsubscribe").sign(str(ann.pk)))
     allow(MEMBERS, "challenge/", "computer/", "live/", "games/next/", "inbox/", "balances/", "disputes/")
     allow(MEMBERS, *under("history/", "", "series/", "statistics/", "games.csv", "games.json"))
-    allow(MEMBERS, *under("history/", "series.csv", "series.json"))
+    allow(MEMBERS, *under("history/", "series.csv", "series.json", "games.xlsx", "series.xlsx"))
 
     actions = ("accept", "decline", "withdraw", "rematch", "resign", "stop", "play-on")
     allow(PLAYERS, *under("series/<id:series_id>/", "", *(f"{each}/" for each in actions)), series_id=series)
@@ -111,6 +111,7 @@ def access_in(scene):
     allow(PLAYERS | STAFF, *replay, game_id=finished, series_id=series, number=2)
     books = under("balances/<id:other_id>/", "", "settle/", "statement.csv", "statement.json")
     allow({"ann"}, *books, "history/against/<id:other_id>/", other_id=bob.pk)
+    allow({"ann"}, "balances/<id:other_id>/statement.xlsx", other_id=bob.pk)
     answers = under("balances/payments/<id:payment_id>/", "", "confirm/", "decline/", "withdraw/")
     allow(PLAYERS, *answers, payment_id=scene.payment.pk)
     for kind, subject in (("game", finished), ("series", series), ("payment", scene.payment.pk)):

@@ -8,10 +8,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 from random import Random
 from threading import Barrier
 from uuid import uuid4
+from zipfile import ZipFile
 
 from django.contrib.auth.models import Group
 from django.db import OperationalError, connection
@@ -200,7 +202,10 @@ def words(response):
 
 def downloaded(response):
     assert response.streaming
-    return b"".join(response.streaming_content).decode()
+    content = b"".join(response.streaming_content)
+    if content.startswith(b"PK"):  # a workbook
+        content = ZipFile(BytesIO(content)).read("xl/worksheets/sheet1.xml")
+    return content.decode()
 
 
 def ginricky(*arguments, **environment):

@@ -10,6 +10,6 @@ urlpatterns = [
     *(
         path(f"history/{what}.{form}", views.download, {"what": what, "form": form}, name=f"{what}_{form}")
         for what in ("games", "series")
-        for form in ("csv", "json")
+        for form in ("csv", "json", "xlsx")
     ),
 ]

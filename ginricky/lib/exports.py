@@ -1,4 +1,4 @@
-"""Downloads that are written as they are sent, so their size costs no memory."""
+"""Downloads that are written a row at a time, so their size costs no memory."""
 
 import csv
 import io
@@ -7,7 +7,8 @@ import re
 import unicodedata
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
 from datetime import datetime, tzinfo
-from itertools import chain, starmap
+from itertools import chain
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 from asgiref.sync import sync_to_async
@@ -16,6 +17,7 @@ from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from ginricky.lib import workbooks
 from ginricky.lib.money import as_decimal
 
 CHUNK_CHARACTERS = 32 * 1024
@@ -37,11 +39,9 @@ def _plain(value: object) -> str:
 _encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
 
 
-class Download(StreamingHttpResponse):
-    """Any text, as a file. `pieces` may query the database."""
-
-    def __init__(self, pieces: Iterable[str], *, filename: str, content_type: str) -> None:
-        super().__init__(_in_chunks(pieces), content_type=content_type)
+class _Attachment(StreamingHttpResponse):
+    def __init__(self, chunks: Iterable[str | bytes], *, filename: str, content_type: str) -> None:
+        super().__init__(chunks, content_type=content_type)
         self["Content-Disposition"] = content_disposition_header(True, _safe_filename(filename)) or ""
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
@@ -51,8 +51,15 @@ class Download(StreamingHttpResponse):
             yield chunk
 
 
+class Download(_Attachment):
+    """Any text, as a file. `pieces` may query the database."""
+
+    def __init__(self, pieces: Iterable[str], *, filename: str, content_type: str) -> None:
+        super().__init__(_in_chunks(pieces), filename=filename, content_type=content_type)
+
+
 class Export(NamedTuple):
-    """A column whose name ends in `_cents` is money: whole cents in JSON, and a decimal in CSV."""
+    """A column whose name ends in `_cents` is money: whole cents in JSON, and a decimal in a spreadsheet."""
 
     columns: Columns
     rows: Iterable[Any]
@@ -61,13 +68,17 @@ class Export(NamedTuple):
         return ({name: read(row) for name, read in self.columns.items()} for row in self.rows)
 
 
-def table_response(name: str, form: str, table: Export, **about: object) -> Download:
-    """As "csv" or "json". Only JSON has a place for what `about` says of the whole."""
+def table_response(name: str, form: str, table: Export, **about: object) -> StreamingHttpResponse:
+    """As "csv", "xlsx" or "json". Only JSON has a place for what `about` says of the whole."""
     name = f"{name} {timezone.localdate()}"
     if form == "json":
         return json_response(name, {**about, "currency": settings.CURRENCY, "items": table.records()})
     # The player's zone is active now, but no longer when the rows are read.
-    lines = _csv_lines(table, timezone.get_current_timezone())
+    zone = timezone.get_current_timezone()
+    if form == "xlsx":
+        chunks = _workbook_chunks(table, zone)
+        return _Attachment(chunks, filename=f"{name}.xlsx", content_type=workbooks.CONTENT_TYPE)
+    lines = _csv_lines(table, zone)
     return Download(chain(["\ufeff"], lines), filename=f"{name}.csv", content_type="text/csv; charset=utf-8")
 
 
@@ -85,22 +96,42 @@ def as_text_cell(text: str) -> str:
     return f"\t{text}" if looks_like_a_value or _SPECIAL_START.match(text) else text
 
 
-def _csv_lines(table: Export, zone: tzinfo) -> Iterator[str]:
+def _headings(table: Export, zone: tzinfo) -> list[str]:
     def heading(name: str) -> str:
         unit = settings.CURRENCY if name.endswith("_cents") else zone if name.endswith("time") else None
         return name.removesuffix("_cents").replace("_", " ").capitalize() + (f" ({unit})" if unit else "")
 
+    return [heading(name) for name in table.columns]
+
+
+def _sheet_rows(table: Export, zone: tzinfo) -> Iterator[list[object]]:
     def cell(name: str, value: Any) -> object:
         if name.endswith("_cents"):
             return as_decimal(value)
         if isinstance(value, datetime):
-            return f"{value.astimezone(zone):%Y-%m-%d %H:%M:%S}"
+            return value.astimezone(zone).replace(tzinfo=None, microsecond=0)
+        return value
+
+    return ([cell(name, value) for name, value in record.items()] for record in table.records())
+
+
+def _workbook_chunks(table: Export, zone: tzinfo) -> Iterator[bytes]:
+    # The library can only finish a whole file, so it waits on the disk.
+    with TemporaryFile() as file:
+        workbooks.write(file, _headings(table, zone), _sheet_rows(table, zone))
+        file.seek(0)
+        while chunk := file.read(CHUNK_CHARACTERS):
+            yield chunk
+
+
+def _csv_lines(table: Export, zone: tzinfo) -> Iterator[str]:
+    def guarded(value: object) -> object:
         return as_text_cell(value) if isinstance(value, str) else value
 
     line = io.StringIO()
     writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC)
-    rows = (starmap(cell, record.items()) for record in table.records())
-    for row in chain([list(map(heading, table.columns))], rows):
+    rows = (map(guarded, row) for row in _sheet_rows(table, zone))
+    for row in chain([_headings(table, zone)], rows):
         writer.writerow(row)
         yield line.getvalue()
         line.seek(0)
