@@ -30,13 +30,19 @@ def postgres(originals):
 
 
 @pytest.fixture
-def redis():
-    with Redis() as running:
-        yield running
+def stores():
+    """Stopped after the test's servers, which would otherwise log their loss."""
+    with ExitStack() as stack:
+        yield stack
 
 
 @pytest.fixture
-def new_site(tmp_path, request, originals):
+def redis(stores):
+    return stores.enter_context(Redis())
+
+
+@pytest.fixture
+def new_site(tmp_path, request, originals, stores):
     """Makes empty sites, by default on the kind of database that this run of the suite is about."""
     numbers = count()
 
