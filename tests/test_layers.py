@@ -19,15 +19,13 @@ TEMPLATES_OF = {
     "accounts": ("account/", "accounts/", "allauth/", "admin/accounts/", "admin/reset_link"),
     "ledger": ("ledger/",),
 }
-# Where the site is put together, and the frame, whose error and empty pages are decorated with cards.
+# Where the site is put together, and its frame.
 WIRING = (
     "ginricky/wiring.py",
     "ginricky/released/",
     "templates/base.html",
     "templates/parts/navigation.html",
     "templates/pwa/service-worker.js",
-    "templates/error.html",
-    "templates/parts/empty.html",
 )
 FRONT_DOOR = "home"  # every site has one, whichever app draws it
 TAKE_A_ROUTE = {"reverse", "reverse_lazy", "redirect", "resolve_url"}

@@ -11,12 +11,6 @@ from tests.stores import Postgres, Redis
 THIS_RUNS_DATABASE = "postgresql" if os.environ.get("TEST_DATABASE_URL") else "sqlite"
 
 
-def pytest_itemcollected(item):
-    if item.path.name in ("test_logs.py", "test_outages.py"):  # they break sites, and read the logs
-        item.add_marker(pytest.mark.server_faults)
-        item.add_marker(pytest.mark.names_its_database)
-
-
 @pytest.fixture(scope="session")
 def originals(tmp_path_factory):
     return Originals(tmp_path_factory.mktemp("originals"))

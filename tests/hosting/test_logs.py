@@ -14,6 +14,9 @@ from tests.hosting.sites import Player, ask, eventually
 from tests.servers import free_port
 from tests.support import PASSWORD
 
+# These break their sites on purpose, and check the logs themselves.
+pytestmark = [pytest.mark.server_faults, pytest.mark.names_its_database]
+
 
 @pytest.fixture
 def mailbox():

@@ -16,6 +16,8 @@ from ginricky.lib.outages import TRY_AGAIN, outage_behind
 from tests.hosting.sites import Player, ask, eventually, hear
 from tests.stores import Postgres
 
+# These break their sites on purpose, and check the logs themselves.
+pytestmark = [pytest.mark.server_faults, pytest.mark.names_its_database]
 DRAW = {"version": 0, "move": "stock"}
 
 
