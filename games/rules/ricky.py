@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from games.rules.cards import LADDER, PACK, RANKS, SUITS, Card, Cards, by_rank, without
-from games.rules.variant import Meld, Reading, Variant
+from games.rules.variant import Meld, Melding, Reading, Variant
 
 VALUE = {card: RANKS.index(card[0]) + 1 for card in PACK}
 
@@ -99,6 +99,16 @@ def _meld(cards: Cards, counts: bool = False) -> Meld:
     return Meld("set" if cards[0][0] == cards[1][0] else "run", cards, counts)
 
 
+_MELD_BY_CODE = {encode(meld): _meld(meld) for meld in MELDS}
+_MELDING = Melding(
+    sizes=(4, 3),
+    meld_of=lambda cards, joker: _MELD_BY_CODE.get(encode(cards)),
+    wins=lambda melds: sorted(len(meld.cards) for meld in melds) == [3, 4],
+    # More cards, and then more points.
+    progress=lambda melds: sum(100 + VALUE[card] for meld in melds for card in meld.cards),
+)
+
+
 def _melds_of(kept: Cards) -> tuple[Meld, ...]:
     """Returns the winning pair, or else the meld that is left out of the score and any second one."""
     code = encode(kept)
@@ -117,7 +127,8 @@ def _melds_of(kept: Cards) -> tuple[Meld, ...]:
 def read(hand: Cards, joker: str | None = None) -> Reading:
     hand = by_rank(hand)
     left = {card: points(without(hand, card)) for card in hand} if len(hand) == 8 else {}
-    kept = without(hand, min(left, key=left.__getitem__)) if left else hand
+    left_out = min(left, key=left.__getitem__, default=None)
+    kept = without(hand, left_out) if left_out else hand
     melds = _melds_of(kept)
     counted = without(kept, *(card for meld in melds if not meld.counts for card in meld.cards))
     return Reading(
@@ -126,6 +137,7 @@ def read(hand: Cards, joker: str | None = None) -> Reading:
         summary=f"{points(kept)} points",
         outs=tuple(card for card in left if not left[card]),
         addends=tuple((card, VALUE[card]) for card in counted),
+        left_out=left_out,
     )
 
 
@@ -143,4 +155,5 @@ RICKY = Variant(
     losing_scores=range(4, 83),
     read=read,
     goal="A meld of 3 and a meld of 4: cards of one rank, or in a row in one suit.",
+    melding=_MELDING,
 )

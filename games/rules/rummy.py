@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import combinations
 
 from games.rules.cards import RANKS, Card, Cards, by_suit, without
-from games.rules.rummy_solver import RUNS, SETS, Shape, Shapes, Solver
-from games.rules.variant import Meld, Reading, Variant
+from games.rules.rummy_solver import RUNS, SETS, Shape, Shapes, Solver, shape_of
+from games.rules.variant import Meld, Melding, Reading, Variant
 
 HAND_SIZE = 13
 _MORE_MELDS = ("one more meld", "two more melds", "three more melds")
@@ -42,6 +42,13 @@ def _melds(shapes: Shapes, jokers: Cards) -> tuple[Meld, ...]:
     )
 
 
+@lru_cache(maxsize=4096)  # finishing a split asks about the same few cards many times
+def _meld_of(cards: Cards, joker_rank: str | None) -> Meld | None:
+    jokers = tuple(card for card in cards if card[0] == joker_rank)
+    shape = shape_of([card for card in cards if card[0] != joker_rank], len(jokers))
+    return _melds((shape,), jokers)[0] if shape else None
+
+
 def _arranged(loose: Cards, joker_rank: str | None) -> Cards:
     """Returns near-melds side by side, then lone cards by suit, then jokers."""
     naturals = [card for card in loose if card[0] != joker_rank]
@@ -70,7 +77,7 @@ def _ace_beside_king(chain: list[Card]) -> list[Card]:
     return chain
 
 
-def _still_needed(melds: tuple[Meld, ...]) -> str:
+def _needs(melds: tuple[Meld, ...]) -> list[str]:
     runs = [meld for meld in melds if meld.label != "set"]
     needs = []
     if not any(run.label == "pure run" for run in runs):
@@ -83,7 +90,22 @@ def _still_needed(melds: tuple[Meld, ...]) -> str:
         needs.append("a second run")
     if (more := 4 - len(melds) - new_runs) > 0:
         needs.append(_MORE_MELDS[more - 1])
-    *first, last = needs
+    return needs
+
+
+def _progress(melds: tuple[Meld, ...]) -> int:
+    """Returns more for melds that are nearer a declaration. A pure run outweighs any other meld."""
+    runs = [meld for meld in melds if meld.label != "set"]
+    worth = sum(100 + len(meld.cards) for meld in melds) + 10 * min(len(runs), 2)
+    if any(run.label == "pure run" for run in runs):
+        worth += 150
+    if any(len(run.cards) == 4 for run in runs):
+        worth += 60
+    return worth
+
+
+def _still_needed(melds: tuple[Meld, ...]) -> str:
+    *first, last = _needs(melds)
     return f"Still needed: {', '.join(first)}{' and ' if first else ''}{last}."
 
 
@@ -96,10 +118,13 @@ def read_sorted(hand: Cards, joker_rank: str | None) -> Reading:
     solver = Solver(hand, joker_rank)
     jokers = tuple(card for card in hand if card[0] == joker_rank)
     splits = dict(solver.splits(_discards(hand)))
-    split = splits[min(splits, key=jokers.__contains__)] if splits else None
-    melds = _melds(split or solver.best_grouping(), jokers)
+    if spare := min(splits, key=jokers.__contains__, default=None):
+        # The very melds that the result will show.
+        melds = read_sorted(without(hand, spare), joker_rank).melds
+    else:
+        melds = _melds(splits.get(None) or solver.best_grouping(), jokers)
     loose = without(hand, *(card for meld in melds for card in meld.cards))
-    summary = "Ready to declare." if split else _still_needed(melds)
+    summary = "Ready to declare." if splits else _still_needed(melds)
     return Reading(melds, _arranged(loose, joker_rank), summary, outs=tuple(filter(None, splits)))
 
 
@@ -117,4 +142,5 @@ RUMMY = Variant(
     losing_scores=range(1, 2),
     read=read,
     goal="A run of 4 and three melds of 3. Two must be runs, one with no joker.",
+    melding=Melding((4, 3, 3, 3), _meld_of, lambda melds: not _needs(melds), _progress, _still_needed),
 )

@@ -66,9 +66,18 @@ def _shapes_by_first_card() -> dict[Card, list[tuple[int, Cards, int, int, Shape
 
 
 _SHAPES = _shapes_by_first_card()
+_SHAPE_BY_CARDS = {
+    (cards, jokers): shape for found in _SHAPES.values() for _, cards, jokers, _, shape in found
+}
+_SHAPE_BY_CARDS[(), 3] = _JOKER_SET
 # Grouping an unfinished hand: a pure run outweighs a meld, and a joker is spent only for a gain.
 _MELD_WORTH, _CARD_WORTH, _RUN_WORTH, _JOKER_COST = 100, 2, 1, 5
 _SHORTFALL = {0: 0, _PURE_RUN: 150, _LONG_RUN: 60, _PURE_RUN | _LONG_RUN: 210}
+
+
+def shape_of(naturals: Iterable[Card], jokers: int) -> Shape | None:
+    """Returns the meld that exactly these cards make with this many jokers, if they make one."""
+    return _SHAPE_BY_CARDS.get((by_rank(naturals), jokers))
 
 
 class Solver:

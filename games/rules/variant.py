@@ -24,6 +24,26 @@ class Reading:
     outs: Cards = ()
     # What each counted card adds to a loser's score, where cards have values.
     addends: tuple[tuple[Card, int], ...] = ()
+    # Between draw and discard: the card that such a score takes to be thrown.
+    left_out: Card | None = None
+
+    @property
+    def spare(self) -> Card | None:
+        """Returns the out that these melds leave over."""
+        if not self.outs:
+            return None
+        return next((card for card in self.loose if card in self.outs), self.outs[-1])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Melding:
+    """How to read cards that a player has put side by side. See games.rules.arranging."""
+
+    sizes: tuple[int, ...]  # of a complete hand's melds
+    meld_of: Callable[[Cards, str | None], Meld | None]  # takes cards in any order, and the joker rank
+    wins: Callable[[tuple[Meld, ...]], bool]
+    progress: Callable[[tuple[Meld, ...]], int]  # chooses between melds that overlap; each meld adds to it
+    still_needed: Callable[[tuple[Meld, ...]], str] | None = None  # without it, order changes no summary
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +63,4 @@ class Variant:
     losing_scores: range  # what a hand that is not complete can score
     read: Callable[[Cards, str | None], Reading]
     goal: str = ""  # the hand that wins, in a line for a new player's table; without it they get the blurb
+    melding: Melding | None = None  # without it, an arranged hand shows only the melds that `read` chose
