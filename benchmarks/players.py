@@ -16,7 +16,12 @@ from tests.servers import Server
 HEARTBEAT_SECONDS = 20
 PATIENCE_SECONDS = 30
 _TABLE = re.compile(r'data-game="(\d+)" data-version="(\d+)".*?data-state="(\w+)"')
-_THROWS = re.compile(r'class="card[^>]*value="((discard|declare) ..)"')
+_THROWS = re.compile(r'class="card[^>]*aria-label="([^"]*)"[^>]*value="((?:discard|declare) ..)"')
+
+
+def _readiness(name: str) -> tuple[bool, bool, bool]:
+    """The card that goes out, or else the last loose one held before the draw, so that games do end."""
+    return "spare" in name, "in a" not in name, "just drawn" not in name
 
 
 async def open_socket(server: Server, session: str) -> ClientConnection:
@@ -64,9 +69,8 @@ class Player:
         self.heard.setdefault(position := (int(game), int(version)), now)
         if position > self.shown:
             self.shown, self.is_over = position, state == "over"
-            # Going out if that is offered, or else the last loose card: games end at about the usual rate.
-            throws = sorted(_THROWS.findall(table), key=lambda found: found[1] == "declare")
-            self.move = {"draw": "stock", "discard": throws and throws[-1][0]}.get(state) or ""
+            throws = sorted(_THROWS.findall(table), key=lambda found: _readiness(found[0]))
+            self.move = {"draw": "stock", "discard": throws and throws[-1][1]}.get(state) or ""
 
 
 class Pair:

@@ -3,9 +3,9 @@
 from accounts.models import Notice, User
 from accounts.notifications.inbox import mark_read, notify
 from games.rules import VARIANTS
-from games.services.events import TurnRunningOut
+from games.services.events import GameClaimed, TurnRunningOut
+from games.table import standing
 from ginricky.lib.events import with_the_change
-from ginricky.lib.money import format_money
 from ledger import events
 from ledger.models import Series
 
@@ -36,7 +36,33 @@ def _declined(event: events.ChallengeDeclined) -> None:
 
 @with_the_change(events.StopOffered)
 def _offered_to_stop(event: events.StopOffered) -> None:
-    _tell_the_other(event, f"{event.by} offers to stop your series.")
+    series = event.series
+    score = standing.sentence(series, series.other(event.by))
+    _tell_the_other(event, f"{event.by} offers to stop your {VARIANTS[series.variant].title} series. {score}")
+
+
+@with_the_change(events.PlayedOn)
+def _played_on(event: events.PlayedOn) -> None:
+    series = event.series
+    for player in series.players:
+        text = (
+            f"{_name(event.by, to=player)} chose to play on: "
+            f"your {VARIANTS[series.variant].title} series with {series.other(player)} continues."
+        )
+        notify(player, Notice.Kind.SERIES, text, series.get_absolute_url())
+
+
+@with_the_change(GameClaimed)
+def _claimed(event: GameClaimed) -> None:
+    series, game, claimer = event.position.series, event.position.game, event.by.player
+    which = f"{VARIANTS[game.variant].title} game {game.number}"
+    late = series.other(claimer)
+    stop = " The series is stopped: no more games are dealt." if event.stops_series else ""
+    for player, text in (
+        (claimer, f"You claimed {which}: {late} ran out of time."),
+        (late, f"{claimer} claimed {which}: you ran out of time."),
+    ):
+        notify(player, Notice.Kind.SERIES, text + stop, game.get_absolute_url())
 
 
 @with_the_change(events.SeriesEnded)
@@ -61,8 +87,19 @@ def _tell_the_other(event: events.OfferChanged, text: str) -> None:
     notify(event.series.other(event.by), Notice.Kind.SERIES, text, event.series.get_absolute_url())
 
 
+def _name(player: User, *, to: User) -> str:
+    return "You" if player == to else player.username
+
+
 def _farewell(series: Series, player: User) -> str:
     verb = "tied" if series.winner is None else "won" if series.winner == player else "lost"
-    cents = series.cents_won_by(player)
-    money = f" You are {'up' if cents > 0 else 'down'} {format_money(abs(cents))}." if cents else ""
-    return f"You {verb} your series with {series.other(player)}.{money}"
+    sentences = [f"You {verb} your series with {series.other(player)}."]
+    if series.stop == Series.Stop.AGREED:
+        sentences.append("You both agreed to stop it.")
+    elif series.stop == Series.Stop.RESIGNED and series.stopped_by:
+        sentences.append(f"{_name(series.stopped_by, to=player)} resigned it.")
+    elif series.stop == Series.Stop.CLAIMED and series.stopped_by:
+        sentences.append(f"{_name(series.stopped_by, to=player)} stopped it with a claim on time.")
+    if money := standing.takings(series, player):
+        sentences.append(f"You are {money}.")
+    return " ".join(sentences)

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from games.views import account, challenges, home, series, table
+from games.views import account, asides, challenges, home, series, table
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -27,6 +27,8 @@ urlpatterns = [
     path("games/<id:game_id>/move/", table.plain_form, {"kind": "move"}, name="move"),
     path("games/<id:game_id>/arrange/", table.plain_form, {"kind": "arrange"}, name="arrange"),
     path("games/<id:game_id>/hint/", table.hint, name="hint"),
+    path("games/<id:game_id>/moves/", asides.moves, name="moves"),
+    path("games/<id:game_id>/close-pointers/", asides.close_pointers, name="close_pointers"),
     path("games/<id:game_id>/move-on/", table.move_on, name="move_on"),
     path("accounts/data.json", account.download, name="my_data"),
     path("accounts/close/", account.close, name="close_account"),

@@ -106,6 +106,7 @@ def access_in(scene):
     allow(
         PLAYERS, *under("games/<id:game_id>/", "", "move/", "arrange/", "hint/", "move-on/"), game_id=playing
     )
+    allow(PLAYERS, *under("games/<id:game_id>/", "moves/", "close-pointers/"), game_id=playing)
     replay = under("games/<id:game_id>/", "replay/", "replay/<id:number>/", "review/", "record.json")
     replay.append("series/<id:series_id>/games/<id:number>/")
     allow(PLAYERS | STAFF, *replay, game_id=finished, series_id=series, number=2)

@@ -23,6 +23,13 @@ class GameEnded(GameMoved): ...
 
 
 @dataclass(frozen=True)
+class GameClaimed:
+    position: LockedGame
+    by: Seat
+    stops_series: bool
+
+
+@dataclass(frozen=True)
 class TurnRunningOut:
     seat: Seat
     hours: int  # less than this is left

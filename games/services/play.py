@@ -8,15 +8,16 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import User
 from games import plain_sql, rules
 from games.models import Game, LoggedMove, Seat
 from games.rules import snapshot
 from games.rules.engine import Ending, Phase
-from games.rules.moves import Action
+from games.rules.moves import Action, WrongDeclaration
 from games.rules.shuffle import SECRET_BYTES
-from games.services.events import GameDealt, GameEnded, GameMoved
+from games.services import pointers
+from games.services.events import GameClaimed, GameDealt, GameEnded, GameMoved
 from games.services.locking import LockedGame, lock_game
+from games.services.seats import keep_order, still_needed
 from ginricky.lib import limits
 from ginricky.lib.events import announce
 from ginricky.lib.refusals import Code, Conflict, Refused, throttle
@@ -56,6 +57,8 @@ def play_move(
         if stop_series:
             series.stop, series.stopped_by = Series.Stop.CLAIMED, seat.player
     apply_move(locked, seat, move)
+    if move.action is Action.CLAIM:
+        announce(GameClaimed(locked, seat, stop_series))
     if outcome := locked.state.outcome:
         deal_games(series, course.advance(series, replace_drawn=outcome.ending is Ending.DRAWN))
     return locked
@@ -70,10 +73,16 @@ def _check_overdue(game: Game) -> None:
 
 def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
     """Play, log and save a move, and book the game if that ends it."""
+    before = locked.state
     try:
-        state = locked.state = rules.play(locked.state, seat.index, move)
+        state = locked.state = rules.play(before, seat.index, move)
+    except WrongDeclaration as error:
+        as_laid_out = still_needed(seat, before)
+        cause = WrongDeclaration(as_laid_out) if as_laid_out else error
+        raise Refused(str(cause), code=Code.ILLEGAL_MOVE) from None
     except rules.IllegalMove as error:
         raise Refused(str(error), code=Code.ILLEGAL_MOVE) from None
+    keep_order(seat, before, state)
     game, now = locked.game, timezone.now()
     game.version += 1
     game.snapshot, game.to_move = snapshot.dump(state), state.to_move
@@ -88,18 +97,8 @@ def apply_move(locked: LockedGame, seat: Seat, move: rules.Move) -> None:
         )
         game.ended_at = now
         game.seats.update(stage=Seat.Stage.RESULT)
-        _end_pointers(locked.series)
     plain_sql.save_game(game)
     announce(GameEnded(locked) if state.outcome else GameMoved(locked))
-
-
-def _end_pointers(series: Series) -> None:
-    if learners := [player.pk for player in series.players if player.needs_pointers]:
-        # After the commit, so that a move never holds a player's row as well as a series'.
-        players = User.objects.filter(pk__in=learners)
-        transaction.on_commit(lambda: players.update(needs_pointers=False), robust=True)
-        for player in series.players:  # for the next game's table, drawn from these
-            player.needs_pointers = False
 
 
 def _set_clocks(locked: LockedGame, now: datetime) -> None:
@@ -115,22 +114,32 @@ def _set_clocks(locked: LockedGame, now: datetime) -> None:
 
 
 def deal_games(series: Series, numbers: range) -> None:
-    for number in numbers:
-        state = rules.deal(rules.VARIANTS[series.variant], secrets.token_bytes(SECRET_BYTES))
-        game = Game(
-            series=series,
-            number=number,
-            variant=series.variant,
-            secret=state.secret,
-            snapshot=snapshot.dump(state),
-        )
-        starter = course.starter_of(series, number)
-        seats = [
-            Seat(game=game, index=index, player=player, opponent=series.other(player))
-            for index, player in enumerate((starter, series.other(starter)))
-        ]
-        locked = LockedGame(series, game, seats, state)
-        _set_clocks(locked, game.dealt_at)
-        game.save()
-        Seat.objects.bulk_create(seats)
+    if not numbers:
+        return
+    positions = [_deal(series, number) for number in numbers]
+    seats = [seat for locked in positions for seat in locked.seats]
+    pointers.give(series, seats)
+    Seat.objects.bulk_create(seats)
+    for locked in positions:
         announce(GameDealt(locked))
+
+
+def _deal(series: Series, number: int) -> LockedGame:
+    """Returns a new game, saved, and its seats, not yet saved."""
+    state = rules.deal(rules.VARIANTS[series.variant], secrets.token_bytes(SECRET_BYTES))
+    game = Game(
+        series=series,
+        number=number,
+        variant=series.variant,
+        secret=state.secret,
+        snapshot=snapshot.dump(state),
+    )
+    starter = course.starter_of(series, number)
+    seats = [
+        Seat(game=game, index=index, player=player, opponent=series.other(player))
+        for index, player in enumerate((starter, series.other(starter)))
+    ]
+    locked = LockedGame(series, game, seats, state)
+    _set_clocks(locked, game.dealt_at)
+    game.save()
+    return locked

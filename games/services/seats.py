@@ -3,7 +3,9 @@
 from django.db import transaction
 
 from games.models import Seat
+from games.rules import State
 from games.rules.cards import UnreadableCard
+from games.rules.engine import Ending, Phase
 from games.services.locking import LockedGame, lock_game
 from games.table import hand_order
 from ginricky.lib import limits
@@ -16,12 +18,46 @@ def order_hand(*, player_id: int, game_id: int, order: str) -> LockedGame:
     # Locked, so that a table pushed by the opponent's move cannot carry the old order past this one.
     locked = lock_game(game_id)
     seat = locked.seat_of(player_id)
+    if locked.state.outcome:  # its order is part of the result
+        return locked
+    own = seat.hand_order if hand_order.is_own(seat.hand_order) else seat.own_order
+    if order == hand_order.OWN:
+        order = own or seat.hand_order
     try:
         seat.hand_order = hand_order.parse(order, locked.state.hands[seat.index])
     except UnreadableCard as error:
         raise Refused(f"{error}.", code=Code.UNREADABLE) from None
-    seat.save(update_fields=["hand_order"])
+    seat.own_order = "" if hand_order.is_own(seat.hand_order) else own
+    seat.save(update_fields=["hand_order", "own_order"])
     return locked
+
+
+def keep_order(seat: Seat, before: State, after: State) -> None:
+    """Bring the mover's order up to date, on the few moves that would otherwise change what it means."""
+    held = before.hands[seat.index]
+    if after.outcome:
+        if after.outcome.ending is Ending.OUT and seat.hand_order:
+            # The result reads the hand as it lay, spare card and all.
+            seat.hand_order = " ".join(hand_order.cards_in(seat.hand_order, held, drawn=held[-1]))
+            seat.save(update_fields=["hand_order"])
+    elif after.phase is Phase.DISCARD:
+        field = "hand_order" if hand_order.is_own(seat.hand_order) else "own_order"
+        order, drawn = getattr(seat, field), after.hands[seat.index][-1]
+        # A card that comes back must not take the place that it was thrown from.
+        if order.split().count(drawn) > held.count(drawn):
+            setattr(seat, field, hand_order.parse(order, held))
+            seat.save(update_fields=[field])
+
+
+def still_needed(seat: Seat, state: State) -> str:
+    """Returns what the mover's table says that their hand lacks, as they have laid it out."""
+    hand, joker_rank = state.hands[seat.index], state.joker_rank
+    best = state.variant.read(hand, joker_rank)
+    if best.outs:
+        return ""
+    return hand_order.laid_out(
+        state.variant, hand, hand[-1], joker_rank, best, seat.hand_order
+    ).reading.summary
 
 
 def put_away(*, player_id: int, game_id: int) -> None:

@@ -36,8 +36,9 @@ def offer_stop(*, player: User, series_id: int) -> Series:
 def play_on(*, player: User, series_id: int) -> Series:
     """Turn down an offer to stop, or take one back."""
     series = _lock_running(player, series_id)
-    _set_offer(series, None)
-    announce(PlayedOn(series, player))
+    if series.stop_offered_by_id:
+        _set_offer(series, None)
+        announce(PlayedOn(series, player))
     return series
 
 

@@ -31,6 +31,7 @@ def environment(*, loader: FileSystemLoader, **options: Any) -> Environment:
         "SUIT_SYMBOLS": cards.SUIT_SYMBOLS,
         "by_rank": cards.by_rank,
         "glyph": glyph,
+        "label": cards.label,
         "layout": layout,
         "money": format_money,
         "range": range,

@@ -1,10 +1,11 @@
 """Where each card goes, as data for the macros in templates/table/."""
 
-from itertools import accumulate
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from games.rules import SeatView
-from games.rules.cards import PACK, SUITS, Card, Cards, by_rank, spoken
+from games.rules.cards import PACK, SUITS, Card, Cards, by_rank, spoken, without
 from games.rules.variant import Meld, Reading, Variant
 from games.table import hand_order
 
@@ -21,6 +22,7 @@ class Face(NamedTuple):
     joker: bool
     drawn: bool
     move: str | None  # what a tap plays: "" while it is not time to discard, and None in an open hand
+    spare: bool = False  # the card to go out with
 
 
 class Group(NamedTuple):
@@ -29,6 +31,7 @@ class Group(NamedTuple):
     faces: list[Face]
     label: str = ""
     counts: bool = False
+    left_out: bool = False
 
 
 def has_long_hands(variant: Variant) -> bool:
@@ -40,6 +43,21 @@ def open_row(reading: Reading, joker_rank: str | None, drawn: Card | None) -> li
     return _groups([*reading.melds, *reading.loose], joker_rank, drawn, moves={})
 
 
+def scored_row(reading: Reading, joker_rank: str | None) -> list[Group]:
+    """Returns a loser's hand. If they held a drawn card, the one that their score leaves out goes last."""
+    if not reading.left_out:
+        return open_row(reading, joker_rank, None)
+    counted = _groups([*reading.melds, *without(reading.loose, reading.left_out)], joker_rank, None, moves={})
+    (last,) = _groups([reading.left_out], joker_rank, None, moves={})
+    return [*counted, last._replace(left_out=True)]
+
+
+def spacing(groups: list[Group]) -> tuple[int, int]:
+    """Returns how many pairs of neighbours overlap, and how many have a meld's edge between them."""
+    gaps = sum(1 for left, right in pairwise(groups) if left.label or right.label or right.left_out)
+    return sum([len(group.faces) for group in groups]) - 1 - gaps, gaps
+
+
 def own_rows(
     variant: Variant, hand: Cards, drawn: Card | None, joker_rank: str | None, reading: Reading, order: str
 ) -> list[list[Group]]:
@@ -48,7 +66,10 @@ def own_rows(
     if drawn and variant.must_declare:
         # Throwing the spare card of a complete hand declares: nobody means to pass up the win.
         moves |= {card: f"declare {card}" for card in reading.outs}
-    groups = _groups(hand_order.lay_out(hand, reading, order), joker_rank, drawn, moves)
+    row, split = hand_order.laid_out(variant, hand, drawn, joker_rank, reading, order)
+    groups = _groups(row, joker_rank, drawn, moves)
+    if drawn and split.spare:
+        _mark_spare(groups, split.spare)
     if not has_long_hands(variant):
         return [groups]
     ends = list(accumulate([len(group.faces) for group in groups]))
@@ -58,7 +79,7 @@ def own_rows(
 
 
 def _groups(
-    items: list[Meld | Card], joker_rank: str | None, drawn: Card | None, moves: dict[Card, str]
+    items: Iterable[Meld | Card], joker_rank: str | None, drawn: Card | None, moves: dict[Card, str]
 ) -> list[Group]:
     def faces(cards: Cards) -> list[Face]:
         return [Face(card, card[0] == joker_rank, card == drawn, moves.get(card)) for card in cards]
@@ -72,8 +93,15 @@ def _groups(
     return groups
 
 
+def _mark_spare(groups: list[Group], spare: Card) -> None:
+    for group in reversed(groups):
+        if not group.label and group.faces[0].card == spare:
+            group.faces[0] = group.faces[0]._replace(spare=True)
+            return
+
+
 def _unmark_earlier_twins(groups: list[Group]) -> None:
-    marked = [(faces, place) for faces, _, _ in groups for place, face in enumerate(faces) if face.drawn]
+    marked = [(faces, place) for faces, *_ in groups for place, face in enumerate(faces) if face.drawn]
     for faces, place in marked[:-1]:
         faces[place] = faces[place]._replace(drawn=False)
 

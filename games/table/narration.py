@@ -4,17 +4,32 @@ from collections.abc import Callable
 
 from games.rules import SeatView
 from games.rules.cards import Card, label, spoken
-from games.rules.engine import MAX_TURNS, Ending
+from games.rules.engine import MAX_TURNS, Ending, Turn
+
+Deeds = tuple[tuple[str, Card | None], ...]  # words, each with the card that follows them
+
+
+def deeds(turn: Turn) -> Deeds:
+    """Returns a turn, or as much of it as has been played, as both players saw it."""
+    drew = ("took", turn.took) if turn.took else ("drew from the stock", None)
+    return (drew, ("and threw", turn.threw)) if turn.threw else (drew,)
+
+
+def latest(view: SeatView, opponent: str) -> tuple[str, Deeds]:
+    """Returns who moved last, and what they did."""
+    if not view.turns:
+        return (opponent, (("starts", None),)) if view.seat else ("You", (("start", None),))
+    turn = view.turns[-1]
+    if (len(view.turns) - 1) % 2 != view.seat:
+        return opponent, deeds(turn)
+    if turn.threw:
+        return "You", (("threw", turn.threw),)
+    return "You", (("took" if turn.took else "drew", view.hand[-1]),)
 
 
 def last_move(view: SeatView, opponent: str, name: Callable[[Card], str] = label) -> str:
-    """The opponent's latest turn, or as much of it as they have played."""
-    theirs = view.turns[1 - view.seat :: 2]
-    if not theirs:
-        return f"{opponent} starts." if view.seat else "You start."
-    took, threw = theirs[-1]
-    drew = f"took {name(took)}" if took else "drew from the stock"
-    return f"{opponent} {drew}" + (f" and threw {name(threw)}." if threw else ".")
+    who, done = latest(view, opponent)
+    return " ".join([who, *(f"{words} {name(card)}" if card else words for words, card in done)]) + "."
 
 
 def announcement(view: SeatView, opponent: str) -> str:
@@ -25,8 +40,6 @@ def announcement(view: SeatView, opponent: str) -> str:
         return f"You drew {spoken(view.drawn)}. Now discard."
     if view.your_turn:
         return f"{last_move(view, opponent, spoken)} Your turn: the pile shows {spoken(view.pile[-1])}."
-    if view.turns and (threw := view.turns[-1].threw):
-        return f"You threw {spoken(threw)}."
     return last_move(view, opponent, spoken)
 
 

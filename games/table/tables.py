@@ -8,11 +8,17 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from accounts.models import User
+from games.bots import Advice
 from games.models import Seat
-from games.rules import SeatView, State, view_of
+from games.rules import Move, SeatView, State, view_of
+from games.rules.cards import label
+from games.rules.engine import Ending
+from games.rules.moves import Action
 from games.rules.shuffle import commitment
 from games.rules.variant import Reading
-from games.table import jinja, layout, narration
+from games.table import hand_order, jinja, narration, standing
+from games.table.pointers import Pointer, pointer_for
+from ginricky.lib.money import format_money
 from ledger.models import Score, Series
 
 
@@ -29,6 +35,8 @@ class Table:
     view: SeatView
     hand_order: str
     correction: Score | None  # what a ruling made of the result
+    own_order: str = ""  # put aside during a sort
+    shows_pointers: bool = False
 
     @property
     def state(self) -> str:
@@ -39,7 +47,43 @@ class Table:
 
     @cached_property
     def reading(self) -> Reading:
+        """The hand at its best, in whatever order it lies."""
         return self.view.variant.read(self.view.hand, self.view.joker_rank)
+
+    @cached_property
+    def as_laid_out(self) -> Reading:
+        """Behind the labels, the summary, the spare card, Declare, the hint and a winner's result."""
+        view, order = self.view, self.hand_order
+        if not order:
+            return self.reading
+        variant, hand, joker_rank = view.variant, view.hand, view.joker_rank
+        if not view.outcome:
+            return hand_order.laid_out(variant, hand, view.drawn, joker_rank, self.reading, order).reading
+        if self.won and view.outcome.ending is Ending.OUT:
+            return hand_order.winning_split(variant, hand, view.pile[-1], joker_rank, order)
+        return self.reading
+
+    @property
+    def summary(self) -> str:
+        """What the hand would cost if the game were lost now, or else what it still needs."""
+        if not self.reading.addends:
+            return self.as_laid_out.summary
+        cents = sum([value for _, value in self.reading.addends]) * self.series.cents_per_point
+        return f"You stand to lose {self.reading.summary}" + (f" ({format_money(cents)})" if cents else "")
+
+    @property
+    def going_out(self) -> Advice | None:
+        """The hint for a hand that wins now. Any out would do, so it names the one that the table marks."""
+        if not (self.view.drawn and (spare := self.as_laid_out.spare)):
+            return None
+        rest = f"your other {self.view.variant.hand_size} cards are complete"
+        if self.view.variant.must_declare:
+            return Advice(Move(Action.DECLARE, spare), f"Declare, throwing {label(spare)}: {rest}.")
+        return Advice(Move(Action.DISCARD, spare), f"Throw {label(spare)} to go out: {rest}.")
+
+    @property
+    def pointer(self) -> Pointer:
+        return pointer_for(self.view, self.as_laid_out.spare)
 
     @cached_property
     def opponent_reading(self) -> Reading | None:
@@ -54,13 +98,12 @@ class Table:
 
     @property
     def can_arrange(self) -> bool:
-        """A short hand is always clearest sorted into melds."""
-        return layout.has_long_hands(self.view.variant)
+        return not self.view.outcome
 
     @property
     def order_name(self) -> str:
-        if " " in self.hand_order:
-            return "own"
+        if hand_order.is_own(self.hand_order):
+            return hand_order.OWN
         return self.hand_order or "melds"
 
     @property
@@ -68,7 +111,7 @@ class Table:
         """The move behind the Declare button. A wrong one is refused with what is missing."""
         if not (self.view.variant.must_declare and self.view.drawn):
             return ""
-        return f"declare {(self.reading.outs or self.reading.loose or self.view.hand)[-1]}"
+        return f"declare {self.as_laid_out.spare or (self.as_laid_out.loose or self.view.hand)[-1]}"
 
     @property
     def resignation(self) -> str:
@@ -78,9 +121,9 @@ class Table:
 
     @property
     def tally(self) -> str:
-        """The series' score, in deals won or in points."""
-        mine, theirs = self.series.figure_of(self.player), self.series.figure_of(self.opponent)
-        return f"Won {mine}, lost {theirs}" if self.series.deals else f"You {mine}, them {theirs}"
+        """Who leads the series, and the money so far."""
+        lead, money = standing.lead(self.series, self.player), standing.takings(self.series, self.player)
+        return f"{lead} · {money}" if money else lead
 
     @property
     def terms(self) -> str:
@@ -88,6 +131,8 @@ class Table:
         parts = []
         if series.deals:
             parts.append("1 deal" if series.deals == 1 else f"{series.deals} deals")
+        elif series.challenger_total or series.opponent_total:
+            parts.append(f"{series.points_lost_by(self.player)} to {series.points_won_by(self.player)}")
         if series.point_stop:
             parts.append(f"stop at {series.point_stop}")
         if series.cents_per_point:
@@ -123,6 +168,10 @@ class Table:
         return narration.last_move(self.view, self.opponent.username)
 
     @property
+    def latest(self) -> tuple[str, narration.Deeds]:
+        return narration.latest(self.view, self.opponent.username)
+
+    @property
     def announcement(self) -> str:
         return narration.announcement(self.view, self.opponent.username)
 
@@ -155,4 +204,6 @@ def table_of(series: Series, seat: Seat, state: State) -> Table:
         view=view_of(state, seat.index),
         hand_order=seat.hand_order,
         correction=game.score if game.score and game.score.corrects_id else None,
+        own_order=seat.own_order,
+        shows_pointers=seat.pointers == Seat.Pointers.SHOWN,
     )

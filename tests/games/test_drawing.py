@@ -66,11 +66,11 @@ def test_a_change_to_an_imported_and_remembered_macro_shows_only_with_debug_on(c
 
 def test_a_mistake_in_a_template_raises_and_names_its_line(copied, table):
     path = copied(True) / "play.jinja"
-    edit(path, "reading.summary", "reading.misspelt")
+    edit(path, "table.summary", "table.misspelt")
     with pytest.raises(UndefinedError) as raised:
         table.render("")
     lines = [frame.line for frame in traceback.extract_tb(raised.tb) if frame.filename == str(path)]
-    assert "reading.misspelt" in lines[-1]
+    assert "table.misspelt" in lines[-1]
 
 
 def test_what_is_remembered_does_not_outlast_a_change_of_name(table):

@@ -52,7 +52,7 @@ def test_news_of_a_series(topics_told, ann, bob):
     assert topics_told(lambda: move(game, ann, "resign")) == ["books series"] * 2
     offered = topics_told(lambda: stopping.offer_stop(player=ann, series_id=pk))
     assert offered == ["challenges series", "challenges inbox series"]
-    assert topics_told(lambda: stopping.play_on(player=bob, series_id=pk)) == ["challenges series"] * 2
+    assert topics_told(lambda: stopping.play_on(player=bob, series_id=pk)) == ["challenges inbox series"] * 2
     assert (
         topics_told(lambda: stopping.resign(player=bob, series_id=pk))
         == ["books challenges inbox series"] * 2

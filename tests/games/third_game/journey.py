@@ -54,7 +54,7 @@ def test_from_the_challenge_to_the_books(variant, ann, bob, client_of, command, 
     assert f"The goal. {variant.goal or variant.blurb}" in words(waiting)
     assert ("Resign and lose the deal" if variant.counts_deals else "0 points") in words(waiting)
     # Eight cards would fit in one row, but the page would then shift at every draw.
-    assert waiting.text.count('<span class="row">') == {"five": 1, "eight": 2}[variant.key]
+    assert waiting.text.count('<span class="row" ') == {"five": 1, "eight": 2}[variant.key]
     while not game.ended_at:
         player, text = good_move(game)
         table = clients[player].get(f"/games/{game.pk}/").text

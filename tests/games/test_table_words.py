@@ -1,0 +1,172 @@
+"""What a table, a series' page and the inbox say."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from accounts.models import Notice, User
+from games.models import Game, Seat
+from games.selectors import table_for
+from games.services import stopping
+from tests.browser.playing import scene
+from tests.support import lose, move, open_games, rig, seated, set_up_a_win, start_series, words
+
+
+def text_of(table, name):
+    found = re.search(rf'(?s)class="{name}".*?>(.*?)</p>', table.html)
+    return found and " ".join(re.sub(r"<[^>]+>", "", found[1]).split())
+
+
+def inbox(player):
+    notices = Notice.objects.filter(player=player).exclude(text__contains="challenge")
+    return list(notices.order_by("pk").values_list("text", flat=True))
+
+
+def tallies(series, *players):
+    game = series.games.order_by("number").last()
+    return [table_for(player.pk, game.pk).tally for player in players]
+
+
+def test_the_score_says_who_leads_and_the_money(ann, bob, client_of):
+    series = start_series(ann, bob, cents_per_point=25)
+    assert tallies(series, ann, bob) == ["Level", "Level"]
+    lose(open_games(series)[0], ann)
+    assert tallies(series, ann, bob) == ["You trail by 10 · down $2.50", "You lead by 10 · up $2.50"]
+    page = client_of(ann).get(series.get_absolute_url())
+    assert "You trail by 10. You are down $2.50 so far." in words(page)
+    assert re.findall(r'<progress max="100" value="(\d+)"', page.text) == ["90", "100"]
+    lose(open_games(series)[0], ann)
+    rig(open_games(series)[0], hands=("2s 2h 2d 9c Tc Jc Qc",) * 2)
+    stopping.resign(player=bob, series_id=series.pk)
+    assert tallies(series, ann, bob) == ["Series won · down $5.00", "Series lost · up $5.00"]
+
+
+def test_a_score_in_deals(ann, bob):
+    series = start_series(ann, bob, "rummy")
+    move(open_games(series)[0], ann, "resign")
+    assert tallies(series, ann, bob) == ["You trail 0–1", "You lead 1–0"]
+    move(open_games(series)[0], bob, "resign")
+    assert tallies(series, ann) == ["Level at 1–1"]
+
+
+def test_the_hands_points_are_what_its_player_stands_to_lose(ann, bob):
+    game, _ = scene(ann, bob, cents_per_point=25)
+    assert text_of(table_for(seated(game)[1].pk, game.pk), "summary") == "You stand to lose 10 points ($2.50)"
+
+
+def test_the_last_move_is_the_last_move_and_the_list_has_them_all(ann, bob, client_of):
+    game, first = scene(ann, bob)
+    second = seated(game)[1]
+
+    def told():
+        return [text_of(table_for(player.pk, game.pk), "last-move") for player in (first, second)]
+
+    assert told() == ["You start", f"{first} starts"]
+    assert "No card has been drawn." in words(client_of(first).get(f"/games/{game.pk}/moves/"))
+    for mover, text, expected in (
+        (first, "stock", ["You drew 4♦", f"{first} drew from the stock"]),
+        (first, "discard Kd", ["You threw K♦", f"{first} drew from the stock and threw K♦"]),
+        (second, "pile", [f"{second} took K♦", "You took K♦"]),
+        (second, "discard 6s", [f"{second} took K♦ and threw 6♠", "You threw 6♠"]),
+    ):
+        table = move(game, mover, text)
+        assert told() == expected
+    assert '<b class="chip s">6♠</b>' in table.html
+    for headers in ({}, {"HX-Request": "true"}):
+        listed = client_of(second).get(f"/games/{game.pk}/moves/", headers=headers)
+        assert re.search(
+            rf"You took K♦ and threw 6♠ \w+ \d\d:\d\d {first} drew from the stock and threw K♦", words(listed)
+        )
+        assert "4♦" not in listed.text
+        assert ("<html" in listed.text) == (not headers)
+
+
+def test_a_result_from_8_cards_marks_the_one_left_out(ann, bob):
+    game, player = scene(ann, bob)
+    move(game, player, "stock")
+    move(game, player, "resign")
+    for viewer in (ann, bob):
+        table = table_for(viewer.pk, game.pk)
+        assert re.findall(r'class="meld left-out"><span [^>]*data-card="(..)"', table.html) == ["Kd"]
+        assert text_of(table, "sum").endswith("2 + 2 + 2 + 4 = 10 points, with K♦ left out")
+    assert "left out" not in lose(open_games(game.series)[0], ann).html
+
+
+def with_pointers(player):
+    seats = Seat.objects.filter(player=player, stage=Seat.Stage.PLAYING).order_by("game")
+    return [seat for seat in seats if text_of(table_for(player.pk, seat.game_id), "pointer")]
+
+
+def test_pointers_come_once_for_each_game_on_one_table_and_again_when_asked_for(
+    ann, bob, django_capture_on_commit_callbacks
+):
+    def start(variant):
+        with django_capture_on_commit_callbacks(execute=True):
+            return start_series(*User.objects.filter(pk__in=[ann.pk, bob.pk]), variant, concurrent_games=3)
+
+    User.objects.filter(pk=bob.pk).update(needs_pointers=False)
+    for variant in ("ricky", "rummy"):
+        series = start(variant)
+        start(variant)
+        (seat,) = with_pointers(ann)
+        assert (seat.game.series, seat.index) == (series, 0)
+        move(seat.game, ann, "resign")
+        assert with_pointers(ann) == []
+    User.objects.filter(pk=ann.pk).update(needs_pointers=True)
+    start("ricky")
+    assert (len(with_pointers(ann)), with_pointers(bob)) == (1, [])
+
+
+def test_closing_pointers_closes_only_ones_own(ann, bob, client_of):
+    game, _ = scene(ann, bob)
+    for _ in range(2):
+        assert client_of(ann).post(f"/games/{game.pk}/close-pointers/").status_code == 302
+    assert [len(with_pointers(player)) for player in (ann, bob)] == [0, 1]
+
+
+def test_pointers_fit_the_position(ann, bob):
+    game, first = scene(ann, bob)
+    second, said = seated(game)[1], []
+    for text in ("stock", "discard 4d", "stock", "discard 4h"):
+        said.append(text_of(table_for(first.pk, game.pk), "pointer"))
+        move(game, seated(game)[game.to_move], text)
+    said += [text_of(table_for(player.pk, game.pk), "pointer") for player in (first, second)]
+    said.append(text_of(move(game, first, "stock"), "pointer"))
+    topics = ["Draw", "Discard", "The goal", "The goal", "Arrange", "Arrange", "Go out"]
+    assert [text.partition(".")[0] for text in said] == topics
+    assert "5♣" in said[0]
+    assert "K♦" in said[-1]
+
+
+def test_an_offer_to_stop_names_the_opponent_and_the_score_and_both_hear_the_answer(ann, bob, client_of):
+    series = start_series(ann, bob, cents_per_point=25)
+    lose(open_games(series)[0], ann)
+    stopping.offer_stop(player=ann, series_id=series.pk)
+    pages = [words(client_of(player).get(series.get_absolute_url())) for player in (ann, bob)]
+    assert "You asked Bob to stop You trail by 10 and are down $2.50." in pages[0]
+    assert "Ann offers to stop You lead by 10 and are up $2.50." in pages[1]
+    for _ in range(2):
+        stopping.play_on(player=bob, series_id=series.pk)
+    assert inbox(ann) == ["Bob chose to play on: your Gin Ricky series with Bob continues."]
+    assert inbox(bob) == [
+        "Ann offers to stop your Gin Ricky series. You lead by 10 and are up $2.50.",
+        "You chose to play on: your Gin Ricky series with Ann continues.",
+    ]
+    for player in (ann, bob):
+        stopping.offer_stop(player=player, series_id=series.pk)
+    assert inbox(ann)[-1] == "You lost your series with Bob. You both agreed to stop it. You are down $2.50."
+    assert inbox(bob)[-1] == "You won your series with Ann. You both agreed to stop it. You are up $2.50."
+
+
+@pytest.mark.parametrize("stop", [False, True])
+def test_both_players_hear_of_a_claim(ann, bob, stop):
+    game = open_games(start_series(ann, bob, turn_seconds=60, concurrent_games=2))[0]
+    late = set_up_a_win(game)
+    claimer = game.series.other(late)
+    Game.objects.update(deadline=timezone.now() - timedelta(seconds=1))
+    move(game, claimer, "claim", stop_series=stop)
+    more = " The series is stopped: no more games are dealt." if stop else ""
+    assert inbox(claimer) == [f"You claimed Gin Ricky game 1: {late} ran out of time.{more}"]
+    assert inbox(late) == [f"{claimer} claimed Gin Ricky game 1: you ran out of time.{more}"]
