@@ -15,7 +15,6 @@ class GameAdmin(ReadOnlyAdmin):
     list_filter = ["variant"]
     list_select_related = ["series"]
     search_fields = ["series__challenger__name_key", "series__opponent__name_key"]
-    view_on_site = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         return super().get_queryset(request).defer("secret", "snapshot")

@@ -3,7 +3,14 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
-_LISTENERS_AND_QUEUES = ("disputes.notices", "jobs.computer", "jobs.reminders", "live.pushes", "notices")
+_LISTENERS_AND_QUEUES = (
+    "disputes.ending",
+    "disputes.notices",
+    "jobs.computer",
+    "jobs.reminders",
+    "live.pushes",
+    "notices",
+)
 
 
 class GamesConfig(AppConfig):

@@ -23,6 +23,7 @@ SLOTS = {
     "account.sections": ["slots.html#your_data"],
     "balances.help": ["disputes/slots.html#yours"],
     "balances.empty": ["slots.html#challenge"],
+    "payment.badges": ["disputes/slots.html#unbooked"],
     "payment.sections": ["disputes/slots.html#payment"],
     "statement.badges": ["disputes/slots.html#line"],
     "statement.buttons": ["slots.html#head_to_head"],

@@ -16,6 +16,7 @@ class ReadOnlyAdmin(admin.ModelAdmin):
 
     show_facets = admin.ShowFacets.NEVER
     actions = None
+    view_on_site = False  # those pages are their players' alone
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -52,7 +53,7 @@ class SeriesAdmin(ReadOnlyAdmin):
 
 @admin.register(Entry)
 class EntryAdmin(ReadOnlyAdmin):
-    list_display = ["id", "created_at", "kind", "debtor", "creditor", amount, "score", "payment", "reason"]
+    list_display = ["id", "created_at", "kind", "summary", amount, "score", "payment", "reason"]
     list_filter = ["kind"]
     list_select_related = ["debtor", "creditor", "score", "payment"]
     search_fields = ["debtor__name_key", "creditor__name_key"]
@@ -60,7 +61,10 @@ class EntryAdmin(ReadOnlyAdmin):
 
 @admin.register(Payment)
 class PaymentAdmin(ReadOnlyAdmin):
-    list_display = ["id", "created_at", "payer", "receiver", amount, "status", "note"]
+    list_display = ["id", "created_at", "payer", "receiver", amount, "standing", "note"]
     list_filter = ["status"]
     list_select_related = ["payer", "receiver"]
     search_fields = ["payer__name_key", "receiver__name_key"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Payment]:
+        return super().get_queryset(request).prefetch_related("steps")

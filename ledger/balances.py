@@ -1,6 +1,7 @@
 """A balance is a sum of entries. Positive means that the other player owes this one."""
 
 from collections import Counter
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Sum
@@ -25,9 +26,11 @@ def balances_of(player: User) -> list[Balance]:
     return sorted(found, key=lambda balance: (-abs(balance.cents), balance.opponent.name_key))
 
 
-def balance_between(player: User, other: User) -> int:
+def balance_between(player: User, other: User, *, before: datetime | None = None) -> int:
+    booked = Entry.objects.filter(created_at__lt=before) if before else Entry.objects.all()
+
     def owed(debtor: User, creditor: User) -> int:
-        entries = Entry.objects.filter(debtor=debtor, creditor=creditor)
+        entries = booked.filter(debtor=debtor, creditor=creditor)
         return entries.aggregate(total=Sum("cents", default=0))["total"]
 
     return owed(other, player) - owed(player, other)

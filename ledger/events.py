@@ -64,3 +64,11 @@ class PaymentAnswered(PaymentChanged):
 
 class PaymentRuledOn(PaymentChanged):
     """Counted or reversed, to settle a dispute."""
+
+
+@dataclass(frozen=True)
+class PaymentSetAside(PaymentChanged):
+    """It is the same real payment as another, which is booked."""
+
+    same_as: Payment
+    in_a_dispute: bool

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -7,12 +7,16 @@ from django import forms
 from ginricky.lib import limits
 from ginricky.lib.refusals import Refused
 from ledger.amounts import parse_amount
+from ledger.lookalikes import Answer
+from ledger.models import Payment
 from ledger.payments import tidy_note
 
 LARGEST_ID = 2**63 - 1
 
 
 class PaymentForm(forms.Form):
+    lookalikes: Sequence[Payment] = ()  # to ask about, before what was typed is recorded
+
     payer = forms.ChoiceField(
         label="Who paid?",
         choices=[("me", "I paid them"), ("them", "They paid me")],
@@ -57,3 +61,17 @@ class PaymentForm(forms.Form):
 class SettleForm(forms.Form):
     cents = forms.IntegerField(widget=forms.HiddenInput)
     request_key = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput)
+
+
+class _AnswerForm(forms.Form):
+    same_as = forms.RegexField(r"^(another|[1-9][0-9]{0,17})$")
+    seen = forms.RegexField(r"^[0-9]{1,18}( [0-9]{1,18})*$")
+
+
+def answer_in(sent: Mapping[str, Any]) -> Answer:
+    """Returns what was said to ledger/question.html. Without a whole answer, nothing counts as seen."""
+    form = _AnswerForm(sent)
+    if not form.is_valid():
+        return Answer()
+    same_as, seen = form.cleaned_data["same_as"], form.cleaned_data["seen"]
+    return Answer(frozenset(map(int, seen.split())), None if same_as == "another" else int(same_as))

@@ -4,7 +4,7 @@ from accounts.models import Notice
 from accounts.notifications.inbox import mark_read, notify
 from ginricky.lib.events import with_the_change
 from ginricky.lib.money import format_money
-from ledger.events import PaymentAnswered, PaymentChanged, PaymentRecorded
+from ledger.events import PaymentAnswered, PaymentChanged, PaymentRecorded, PaymentRuledOn, PaymentSetAside
 from ledger.models import Payment
 
 
@@ -17,12 +17,26 @@ def _recorded(event: PaymentRecorded) -> None:
         _tell_the_other(event, f"{event.by} says they paid you {amount}. Did it arrive?")
 
 
+@with_the_change(PaymentAnswered, PaymentRuledOn, PaymentSetAside)
+def _no_longer_waits(event: PaymentChanged) -> None:
+    mark_read(event.payment.receiver, kind=Notice.Kind.PAYMENT, url=event.payment.get_absolute_url())
+
+
 @with_the_change(PaymentAnswered)
 def _answered(event: PaymentAnswered) -> None:
     payment = event.payment
-    mark_read(payment.receiver, kind=Notice.Kind.PAYMENT, url=payment.get_absolute_url())
     did = "withdrew their" if payment.status == Payment.Status.WITHDRAWN else f"{payment.status} your"
     _tell_the_other(event, f"{event.by} {did} payment of {format_money(payment.cents)}.")
+
+
+@with_the_change(PaymentSetAside)
+def _set_aside(event: PaymentSetAside) -> None:
+    if not event.in_a_dispute:  # whose outcome tells
+        _tell_the_other(
+            event,
+            f"{event.by} says that your payment of {format_money(event.payment.cents)} was recorded twice, "
+            f"so it counts once, as payment {event.same_as.pk}. If you paid twice, dispute it.",
+        )
 
 
 def _tell_the_other(event: PaymentChanged, text: str) -> None:

@@ -3,23 +3,25 @@
 import unicodedata
 from uuid import UUID
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
-from django.utils import timezone
 
 from accounts.models import User
 from ginricky.lib import limits
 from ginricky.lib.events import announce
 from ginricky.lib.money import format_money
 from ginricky.lib.refusals import Code, Conflict, Refused, throttle
-from ledger import scores
+from ledger import payment_steps
 from ledger.amounts import check_amount
 from ledger.balances import balance_between, have_played
-from ledger.events import PaymentAnswered, PaymentRecorded, PaymentRuledOn
-from ledger.models import Entry, Payment
+from ledger.events import PaymentAnswered, PaymentRecorded, PaymentRuledOn, PaymentSetAside
+from ledger.locks import lock_payment, lock_players
+from ledger.lookalikes import Answer, same_one
+from ledger.models import Payment, PaymentStep
 
 Status = Payment.Status
+_Step = PaymentStep.Kind
 _KEY_REUSED = "This form has already recorded a different payment. Send it again to record this one too."
 
 
@@ -32,24 +34,30 @@ def record(
     note: str = "",
     request_key: UUID,
     last_seen: int | None = None,
+    answer: Answer | None = None,
 ) -> Payment:
-    """Counts at once if `player` received it. `last_seen` is the newest payment that the form knew of."""
+    """Counts at once if `player` received it. `last_seen` is the newest payment that the form knew of.
+
+    Returns the new payment, or the earlier one that `answer` calls the same.
+    """
     throttle(limits.PAYMENTS, player.pk)
     payment = _draft(player, other, player_paid, cents, note, request_key)
     with transaction.atomic():
-        _lock_pair(player.pk, other.pk)
+        lock_players(player, other)
         if first := _already_recorded(payment):
             return first
-        _refuse_doubles(payment, last_seen)
-        return _save(payment)
+        _refuse_doubles(payment, last_seen, will_ask=answer is not None)
+        return _record_once(payment, answer)
 
 
-def settle(*, player: User, other: User, cents: int, request_key: UUID) -> Payment | None:
+def settle(
+    *, player: User, other: User, cents: int, request_key: UUID, answer: Answer | None = None
+) -> Payment | None:
     """Pay off `cents`, the open amount that the player was shown. Returns None if nothing is left to pay."""
     throttle(limits.PAYMENTS, player.pk)
     payment = _draft(player, other, cents < 0, abs(cents), "", request_key) if cents else None
     with transaction.atomic():
-        _lock_pair(player.pk, other.pk)
+        lock_players(player, other)
         if payment and (first := _already_recorded(payment)):
             return first
         waiting = list(pending_between(player, other))
@@ -59,25 +67,50 @@ def settle(*, player: User, other: User, cents: int, request_key: UUID) -> Payme
                 f"The balance has changed: {format_money(abs(left))} is open now. Nothing was recorded."
             )
         if payment and left:
-            return _save(payment)
-        # Both pressed Settle: the receiver's press vouches for the payment that the payer just recorded.
+            return _record_once(payment, answer)
+        # Both pressed Settle. A program's press vouches for the payer's payment; a person is shown it.
         same = next((each for each in waiting if each.receiver == player and each.cents == cents), None)
+        if same and answer:
+            raise _confirm_instead(same)
         return same and confirm(player=player, payment_id=same.pk)
 
 
 @transaction.atomic
-def confirm(*, player: User, payment_id: int) -> Payment:
-    return _answer(player, payment_id, Status.CONFIRMED)
+def confirm(*, player: User, payment_id: int, answer: Answer | None = None) -> Payment:
+    """If `answer` calls it the same as another, one of the two is booked and the other set aside."""
+    payment = lock_payment(payment_for(player, payment_id).pk)
+    if not may_confirm(player, payment):
+        raise _only_the_receiver(payment)
+    if payment.status == Status.CONFIRMED or (
+        answer and answer.same_as and answer.same_as == payment.same_as_id
+    ):
+        return payment
+    _check_waiting(payment)
+    twin = same_one(payment, answer)
+    if not (twin and twin.status == Status.CONFIRMED):
+        _vouch_for(payment, player)
+    if twin:
+        _keep_one_of(payment, twin, by=player)
+    return payment
 
 
 @transaction.atomic
 def decline(*, player: User, payment_id: int) -> Payment:
-    return _answer(player, payment_id, Status.DECLINED)
+    payment = lock_payment(payment_for(player, payment_id).pk)
+    if player != payment.receiver:
+        raise _only_the_receiver(payment)
+    return _drop(payment, _Step.DECLINED, player)
 
 
 @transaction.atomic
 def withdraw(*, player: User, payment_id: int) -> Payment:
-    return _answer(player, payment_id, Status.WITHDRAWN)
+    payment = lock_payment(payment_for(player, payment_id).pk)
+    if player != payment.recorded_by:
+        raise Refused(
+            f"Only {payment.recorded_by}, who recorded this payment, can withdraw it.",
+            code=Code.NOT_YOURS_TO_ANSWER,
+        )
+    return _drop(payment, _Step.WITHDRAWN, player)
 
 
 @transaction.atomic
@@ -85,22 +118,26 @@ def reverse(*, payment_id: int, by: User, reason: str) -> Payment:
     """Cancel a confirmed payment with a new entry. The caller checks who may, and tells the players."""
     if not reason.strip():
         raise Refused("A reversal needs a reason.")
-    payment = _lock(payment_id)
+    payment = lock_payment(payment_id)
     if payment.status != Status.CONFIRMED:
         raise Conflict(f"That payment is {payment.status}, so there is nothing to reverse.")
-    scores.reverse(payment.entries.get(), by=by, reason=reason)
-    payment.status = Status.REVERSED
-    payment.save(update_fields=["status"])
+    payment_steps.take(payment, _Step.REVERSED, by=by, reason=reason)
     announce(PaymentRuledOn(payment, by))
     return payment
 
 
-def count_anyway(payment: Payment, *, by: User, reason: str) -> None:
+def count_anyway(payment: Payment, *, by: User, reason: str, same_as: Payment | None = None) -> None:
     """Book a payment that its receiver has not confirmed. The caller holds its lock, and checks who may."""
-    payment.status, payment.answered_at = Status.CONFIRMED, timezone.now()
-    payment.save(update_fields=["status", "answered_at"])
-    _book(payment, by, reason)
-    announce(PaymentRuledOn(payment, by))
+    if not (same_as and same_as.status == Status.CONFIRMED):
+        payment_steps.take(payment, _Step.COUNTED, by=by, reason=reason)
+        announce(PaymentRuledOn(payment, by))
+    if same_as:
+        _keep_one_of(payment, same_as, by=by, reason=reason)
+
+
+def may_confirm(player: User, payment: Payment) -> bool:
+    """Nothing waits on a closed account, so there the payer's word is taken."""
+    return player.pk == payment.receiver_id or bool(payment.receiver.closed_at)
 
 
 def payment_for(player: User, payment_id: int) -> Payment:
@@ -139,18 +176,6 @@ def _draft(player: User, other: User, player_paid: bool, cents: int, note: str, 
     )
 
 
-def _lock_pair(*player_ids: int) -> None:
-    """A pair's payments queue on the row of its older account. Games do not wait for this lock."""
-    User.objects.select_for_update(no_key=True).only("pk").get(pk=min(player_ids))
-
-
-def _lock(payment_id: int) -> Payment:
-    try:
-        return Payment.objects.select_for_update(no_key=True).get(pk=payment_id)
-    except Payment.DoesNotExist:
-        raise Http404 from None
-
-
 def _already_recorded(payment: Payment) -> Payment | None:
     first = Payment.objects.filter(recorded_by=payment.recorded_by, request_key=payment.request_key).first()
     contents = ("payer_id", "receiver_id", "cents", "note")
@@ -159,15 +184,13 @@ def _already_recorded(payment: Payment) -> Payment | None:
     return first
 
 
-def _refuse_doubles(payment: Payment, last_seen: int | None) -> None:
+def _refuse_doubles(payment: Payment, last_seen: int | None, *, will_ask: bool) -> None:
     """One payment told twice, from two tabs or by both players, comes with two keys."""
     same_way = Payment.objects.filter(payer=payment.payer, receiver=payment.receiver)
-    if payment.recorded_by == payment.receiver and same_way.pending().filter(cents=payment.cents).exists():
-        raise Conflict(
-            f"{payment.payer} has already recorded paying you {format_money(payment.cents)}. "
-            "Confirm that payment; if this is a second one, record it afterwards.",
-            code=Code.POSSIBLE_DOUBLE,
-        )
+    if will_ask:
+        same_way = same_way.exclude(cents=payment.cents)
+    elif payment.recorded_by == payment.receiver and same_way.pending().filter(cents=payment.cents).exists():
+        raise _confirm_instead(payment)
     if last_seen is None:
         return
     if unseen := same_way.filter(pk__gt=last_seen, status__in=(Status.PENDING, Status.CONFIRMED)).last():
@@ -178,65 +201,79 @@ def _refuse_doubles(payment: Payment, last_seen: int | None) -> None:
         )
 
 
-def _save(payment: Payment) -> Payment:
-    if payment.recorded_by == payment.receiver:
-        payment.status, payment.answered_at = Status.CONFIRMED, timezone.now()
-    elif not payment.receiver.is_active:
+def _record_once(payment: Payment, answer: Answer | None) -> Payment:
+    player = payment.recorded_by
+    if twin := same_one(payment, answer):
+        if twin.status != Status.CONFIRMED and may_confirm(player, twin):
+            _vouch_for(twin, player)
+        return twin
+    if not may_confirm(player, payment):
+        _check_it_can_wait(payment)
+    payment.save()
+    payment_steps.take(payment, _Step.RECORDED, by=player)
+    announce(PaymentRecorded(payment, player))
+    if payment.status == Status.PENDING and may_confirm(player, payment):
+        _vouch_for(payment, player)
+    return payment
+
+
+def _check_it_can_wait(payment: Payment) -> None:
+    if not payment.receiver.is_active:
         raise Refused(
             f"{payment.receiver} no longer plays here, so cannot confirm a payment from you.",
             code=Code.PLAYER_GONE,
         )
-    elif (
-        Payment.objects.filter(payer=payment.payer, receiver=payment.receiver).pending().count()
-        >= limits.PENDING_PAYMENTS
-    ):
+    waiting = Payment.objects.filter(payer=payment.payer, receiver=payment.receiver).pending()
+    if waiting.count() >= limits.PENDING_PAYMENTS:
         raise Refused(
             f"{limits.PENDING_PAYMENTS} of your payments are waiting for {payment.receiver}, "
             "which is the limit. Withdraw one, or wait for an answer.",
             code=Code.LIMIT_REACHED,
         )
-    try:
-        payment.save()
-    except IntegrityError:  # the same key at the same instant, under another pair's lock
-        raise Conflict(_KEY_REUSED, code=Code.KEY_REUSED) from None
-    if payment.status == Status.CONFIRMED:
-        _book(payment)
-    announce(PaymentRecorded(payment, payment.recorded_by))
+
+
+def _vouch_for(payment: Payment, player: User) -> None:
+    if player == payment.receiver:
+        payment_steps.take(payment, _Step.CONFIRMED, by=player)
+        announce(PaymentAnswered(payment, player))
+    else:
+        count_anyway(payment, by=player, reason="On the payer’s word: the receiver’s account is closed.")
+
+
+def _keep_one_of(payment: Payment, twin: Payment, *, by: User, reason: str = "") -> None:
+    """One of the two is booked by now. The other is set aside."""
+    kept, extra = (twin, payment) if twin.status == Status.CONFIRMED else (payment, twin)
+    payment_steps.take(extra, _Step.SET_ASIDE, by=by, reason=reason, same_as=kept)
+    announce(PaymentSetAside(extra, by, same_as=kept, in_a_dispute=bool(reason)))
+
+
+def _drop(payment: Payment, step: PaymentStep.Kind, player: User) -> Payment:
+    if payment.status != Status(step.value):
+        _check_waiting(payment)
+        payment_steps.take(payment, step, by=player)
+        announce(PaymentAnswered(payment, player))
     return payment
 
 
-def _answer(player: User, payment_id: int, answer: Payment.Status) -> Payment:
-    found = payment_for(player, payment_id)
-    _lock_pair(found.payer_id, found.receiver_id)
-    payment = _lock(payment_id)
-    if answer == Status.WITHDRAWN and player != payment.recorded_by:
-        raise Refused(
-            f"Only {payment.recorded_by}, who recorded this payment, can withdraw it.",
-            code=Code.NOT_YOURS_TO_ANSWER,
-        )
-    if answer != Status.WITHDRAWN and player != payment.receiver:
-        raise Refused(
-            f"Only {payment.receiver} can say whether this payment arrived.", code=Code.NOT_YOURS_TO_ANSWER
-        )
-    if payment.status == answer:
-        return payment
+def _check_waiting(payment: Payment) -> None:
     if payment.status != Status.PENDING:
-        raise Conflict(f"That payment has already been {payment.status}.", code=Code.ALREADY_ANSWERED)
-    payment.status, payment.answered_at = answer, timezone.now()
-    payment.save(update_fields=["status", "answered_at"])
-    if answer == Status.CONFIRMED:
-        _book(payment)
-    announce(PaymentAnswered(payment, player))
-    return payment
+        done = (
+            f"set aside as the same as payment {payment.same_as_id}"
+            if payment.same_as_id
+            else payment.standing
+        )
+        raise Conflict(f"That payment has already been {done}.", code=Code.ALREADY_ANSWERED)
 
 
-def _book(payment: Payment, by: User | None = None, reason: str = "") -> None:
-    Entry.objects.create(
-        debtor=payment.receiver,
-        creditor=payment.payer,
-        cents=payment.cents,
-        kind=Entry.Kind.PAYMENT,
-        payment=payment,
-        made_by=by,
-        reason=reason,
+def _only_the_receiver(payment: Payment) -> Refused:
+    return Refused(
+        f"Only {payment.receiver} can say whether this payment arrived.", code=Code.NOT_YOURS_TO_ANSWER
+    )
+
+
+def _confirm_instead(payment: Payment) -> Conflict:
+    return Conflict(
+        f"{payment.payer} has already recorded paying you {format_money(payment.cents)}. "
+        "Confirm that payment; if this is a second one, record it afterwards.",
+        code=Code.POSSIBLE_DOUBLE,
     )

@@ -15,7 +15,9 @@ from accounts.models import User
 from ginricky.lib import charts, exports
 from ginricky.lib.batches import each_of
 from ginricky.lib.money import format_money
+from ledger.balances import balance_between
 from ledger.models import Entry
+from ledger.months import Month, months_since
 
 PAGE_LINES = 50
 
@@ -58,21 +60,23 @@ class Line:
 
     @property
     def note(self) -> str:
-        """Returns a correction's reason, or a payment's note."""
-        return self.entry.reason or (self.entry.payment.note if self.entry.payment else "")
+        """Returns a payment's note, or else why the line was booked."""
+        entry = self.entry
+        return (entry.payment.note if entry.payment and not entry.corrects_id else "") or entry.reason
 
 
 class Statement:
     """Reads every entry's id and amount once, so that its balance, pages and chart agree."""
 
-    def __init__(self, player: User, other: User) -> None:
+    def __init__(self, player: User, other: User, month: Month | None = None) -> None:
         self.player = player
+        self.opening, entries = _opening(player, other, month), _entries_in(month)
         # A union, since each side can then be read from its index alone.
-        gains = Entry.objects.filter(debtor=other, creditor=player).values_list("pk", "cents")
-        losses = Entry.objects.filter(debtor=player, creditor=other).values_list("pk", -F("cents"))
+        gains = entries.filter(debtor=other, creditor=player).values_list("pk", "cents")
+        losses = entries.filter(debtor=player, creditor=other).values_list("pk", -F("cents"))
         rows = sorted(gains.union(losses, all=True), key=itemgetter(0))
         self.ids = [pk for pk, _ in rows]
-        self.balances = [0, *accumulate(cents for _, cents in rows)]
+        self.balances = list(accumulate((cents for _, cents in rows), initial=self.opening))
         self.balance = self.balances[-1]
 
     def page(self, number: int | str | None = 1) -> Page:
@@ -85,7 +89,7 @@ class Statement:
     def chart(self) -> charts.Chart | None:
         if not self.ids:
             return None
-        # The opening balance of zero is dated by the first entry.
+        # The opening balance is dated by the first entry.
         ids = {at: self.ids[max(at - 1, 0)] for at in charts.shown_positions(self.balances)}
         times = dict(Entry.objects.filter(pk__in=ids.values()).values_list("pk", "created_at"))
         zone = timezone.get_current_timezone()
@@ -100,18 +104,33 @@ class Statement:
         )
 
 
-def _entries_between(player: User, other: User) -> QuerySet[Entry]:
-    return Entry.objects.filter(Q(debtor=player, creditor=other) | Q(debtor=other, creditor=player))
+def months_of(player: User, other: User) -> list[Month]:
+    """Returns every month since their first entry, the present one first."""
+    ids = Entry.objects.filter(_between(player, other)).order_by("pk").values("pk")
+    first = Entry.objects.filter(pk=ids[:1]).values_list("created_at", flat=True).first()
+    return months_since(first) if first else []
 
 
-def table(player: User, other: User) -> exports.Export:
-    """Returns every line, oldest first, for a download."""
-    return exports.Export(_COLUMNS, _all_lines(player, other))
+def table(player: User, other: User, month: Month | None = None) -> exports.Export:
+    """Returns every line, or a month's, oldest first, for a download."""
+    entries = _entries_in(month).filter(_between(player, other))
+    return exports.Export(_COLUMNS, _lines_of(entries, player, _opening(player, other, month)))
 
 
-def _all_lines(player: User, other: User) -> Iterator[Line]:
-    balance = 0
-    for entry in each_of(_with_causes(_entries_between(player, other))):
+def _between(player: User, other: User) -> Q:
+    return Q(debtor=player, creditor=other) | Q(debtor=other, creditor=player)
+
+
+def _entries_in(month: Month | None) -> QuerySet[Entry]:
+    return Entry.objects.filter(month.holds("created_at") if month else Q())
+
+
+def _opening(player: User, other: User, month: Month | None) -> int:
+    return balance_between(player, other, before=month.start) if month else 0
+
+
+def _lines_of(entries: QuerySet[Entry], player: User, balance: int) -> Iterator[Line]:
+    for entry in each_of(_with_causes(entries)):
         balance += entry.effect_on(player)
         yield Line(entry, player, balance)
 
@@ -129,6 +148,7 @@ _COLUMNS: exports.Columns = {
     "payment": lambda line: line.entry.payment_id,
     "corrects_entry": lambda line: line.entry.corrects_id,
     "corrected_by": lambda line: line.entry.made_by.username if line.entry.made_by else None,
+    "reason": lambda line: line.entry.reason,
 }
 
 

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -17,8 +17,10 @@ from ginricky.lib.refusals import Conflict, Refused, throttle
 from ginricky.lib.web import redirect_back, shows_a_form
 from ledger import payments, statements
 from ledger.balances import balance_between, balances_of, past_opponent
-from ledger.forms import PaymentForm, SettleForm
+from ledger.forms import PaymentForm, SettleForm, answer_in
+from ledger.lookalikes import Answer, Unanswered, in_dispute, lookalikes_of
 from ledger.models import Payment
+from ledger.months import Month
 
 UNBOOKED_SHOWN = 10
 _STATEMENT = "ledger/statement.html"
@@ -30,6 +32,7 @@ def balances(request: PlayerRequest) -> HttpResponse:
     cents_with = dict(found)
     context = {
         "balances": found,
+        "net": sum(cents_with.values()),
         "owed": sum(cents for cents in cents_with.values() if cents > 0),
         "owing": -sum(cents for cents in cents_with.values() if cents < 0),
         "pending": [
@@ -50,6 +53,7 @@ def statement(request: PlayerRequest, other_id: int) -> HttpResponse:
         if form.has_error("request_key") or form.has_error("last_seen"):
             form.renew(_newest_payment(request.user, other))
         return _statement_page(request, other, form, status=422)
+    said = answer_in(request.POST)
     try:
         recorded = payments.record(
             player=request.user,
@@ -59,13 +63,17 @@ def statement(request: PlayerRequest, other_id: int) -> HttpResponse:
             note=form.cleaned_data["note"],
             request_key=form.cleaned_data["request_key"],
             last_seen=form.cleaned_data["last_seen"],
+            answer=said,
         )
+    except Unanswered as question:
+        form.lookalikes = question.lookalikes
+        return _statement_page(request, other, form, status=question.status)
     except Refused as refusal:
         form.add_error(None, str(refusal))
         if isinstance(refusal, Conflict):
             form.renew(_newest_payment(request.user, other))
         return _statement_page(request, other, form, status=refusal.status)
-    messages.success(request, _outcome(recorded))
+    messages.success(request, _outcome(recorded, said))
     if request.htmx:
         return htmx.with_news(request, _statement_part(request, other, "record"), Topic.BOOKS)
     return redirect("statement", other.pk)
@@ -77,8 +85,9 @@ def settle(request: PlayerRequest, other_id: int) -> HttpResponse:
     form = SettleForm(request.POST)
     if not form.is_valid():
         raise Refused("The form was incomplete, so nothing was recorded. Press Settle again.")
-    if recorded := payments.settle(player=request.user, other=other, **form.cleaned_data):
-        messages.success(request, _outcome(recorded))
+    said = answer_in(request.POST)
+    if recorded := payments.settle(player=request.user, other=other, answer=said, **form.cleaned_data):
+        messages.success(request, _outcome(recorded, said))
     else:
         messages.info(request, "There is nothing left to settle, so nothing was recorded.")
     return htmx.after_action(request, redirect("statement", other.pk), Topic.BOOKS)
@@ -89,24 +98,30 @@ def statement_file(request: PlayerRequest, other_id: int, form: str) -> HttpResp
     other = past_opponent(request.user, other_id)
     throttle(limits.DOWNLOADS, request.user.pk)
     about = {"player": request.user.username, "opponent": other.username}
-    return exports.table_response(f"statement {other}", form, statements.table(request.user, other), **about)
+    month = _month(request)
+    name = f"statement {other} for {month}" if month else f"statement {other}"
+    return exports.table_response(name, form, statements.table(request.user, other, month), **about)
 
 
 @require_safe
 def payment(request: PlayerRequest, payment_id: int) -> HttpResponse:
     found = payments.payment_for(request.user, payment_id)
     mark_read(request.user, kind=Notice.Kind.PAYMENT, url=found.get_absolute_url())
-    context = {
-        "payment": found,
-        "waiting": _waiting(found, request.user, balance_between(request.user, found.other(request.user))),
-        "reversal": found.entries.exclude(corrects=None).select_related("made_by").first(),
-    }
+    waiting = _waiting(found, request.user, balance_between(request.user, found.other(request.user)))
+    if found.status == Payment.Status.PENDING and payments.may_confirm(request.user, found):
+        waiting["lookalikes"] = lookalikes_of(found)
+    context = {"payment": found, "waiting": waiting}
     return htmx.render_page(request, "ledger/payment.html", context, part="payment")
 
 
 @require_POST
 def answer(request: PlayerRequest, payment_id: int, service: Callable[..., Payment]) -> HttpResponse:
-    answered = service(player=request.user, payment_id=payment_id)
+    said = {"answer": answer_in(request.POST)} if service is payments.confirm else {}
+    try:
+        answered = service(player=request.user, payment_id=payment_id, **said)
+    except Unanswered as question:  # which the payment's own page asks
+        messages.info(request, str(question))
+        return htmx.after_action(request, redirect("payment", payment_id), Topic.BOOKS)
     messages.success(request, _outcome(answered))
     return htmx.after_action(request, redirect_back(request, answered.get_absolute_url()), Topic.BOOKS)
 
@@ -118,8 +133,9 @@ def _statement_page(
         return _statement_part(request, other, "record" if form else request.htmx.target, form)
     player = request.user
     last_seen = _newest_payment(player, other)  # first, so that it never covers one that the page lacks
-    books = statements.Statement(player, other)
-    context = _standing(player, other, books.balance) | _lines(request, other, books)
+    books = statements.Statement(player, other, _month(request))
+    balance = balance_between(player, other) if _month(request) else books.balance
+    context = _standing(player, other, balance) | _lines(request, other, books)
     context["form"] = form or _blank_form(other, context["left"], last_seen)
     return render(request, _STATEMENT, context, status=status)
 
@@ -132,7 +148,7 @@ def _statement_part(
     if part == "standing":
         context = _standing(player, other, balance_between(player, other))
     elif part == "lines":
-        context = _lines(request, other, statements.Statement(player, other))
+        context = _lines(request, other, statements.Statement(player, other, _month(request)))
     elif part == "record" and form:
         context = {"form": form}
     elif part == "record":
@@ -147,30 +163,56 @@ def _standing(player: User, other: User, balance: int) -> dict[str, Any]:
     pending = list(payments.pending_between(player, other))
     left = balance + sum(each.effect_on(player) for each in pending)
     is_owed = balance > 0 and left > 0
-    can_pay = balance < 0 and left < 0 and other.is_active
+    can_pay = balance < 0 and left < 0 and _can_be_paid(other)
+    payer, receiver = (other, player) if is_owed else (player, other)
+    settlement = Payment(payer=payer, receiver=receiver, cents=abs(left))
     return {
         "other": other,
         "balance": balance,
         "left": left,
         "pending": [_waiting(each, player, balance) for each in pending],
         "settle_form": SettleForm(initial={"cents": left}, auto_id=False) if is_owed or can_pay else None,
+        "settle_lookalikes": lookalikes_of(settlement) if is_owed or can_pay else [],
     }
 
 
 def _lines(request: PlayerRequest, other: User, books: statements.Statement) -> dict[str, Any]:
-    unbooked = Payment.objects.between(request.user, other).filter(
-        status__in=(Payment.Status.DECLINED, Payment.Status.WITHDRAWN)
-    )
+    month, months = _month(request), statements.months_of(request.user, other)
     return {
         "other": other,
+        "books": books,
+        "month": month,
+        "months": sorted({*months, month}, reverse=True) if month else months,
         "page": books.page(request.GET.get("page")),
         "chart": books.chart(),
-        "unbooked": unbooked.order_by("-pk")[:UNBOOKED_SHOWN],
+        "unbooked": _unbooked(request.user, other, month),
     }
 
 
+def _month(request: PlayerRequest) -> Month | None:
+    return Month.parse(text) if (text := request.GET.get("month")) else None
+
+
+def _unbooked(player: User, other: User, month: Month | None) -> list[Payment]:
+    """Returns the newest payments that did not count, and any older one that is in dispute."""
+    dropped = Payment.objects.between(player, other).filter(
+        month.holds("created_at") if month else Q(),
+        status__in=(Payment.Status.DECLINED, Payment.Status.WITHDRAWN),
+    )
+    dropped = dropped.prefetch_related("steps").order_by("-pk")
+    shown = list(dropped[:UNBOOKED_SHOWN])
+    if len(shown) == UNBOOKED_SHOWN:
+        shown += dropped.filter(in_dispute(), pk__lt=shown[-1].pk)
+    return shown
+
+
+def _can_be_paid(other: User) -> bool:
+    """One whom an admin has deactivated may come back, and cannot confirm anything meanwhile."""
+    return other.is_active or bool(other.closed_at)
+
+
 def _blank_form(other: User, left: int, last_seen: int) -> PaymentForm:
-    if left > 0 or not other.is_active:
+    if left > 0 or not _can_be_paid(other):
         likely_payer = "them"
     elif left < 0:
         likely_payer = "me"
@@ -189,10 +231,20 @@ def _newest_payment(player: User, other: User) -> int:
     return Payment.objects.between(player, other).aggregate(newest=Max("pk", default=0))["newest"]
 
 
-def _outcome(payment: Payment) -> str:
+def _outcome(payment: Payment, said: Answer | None = None) -> str:
     amount = format_money(payment.cents)
+    if said and said.same_as == payment.pk:
+        return f"Nothing new was recorded. The payment of {amount} {_where_it_stands(payment)}."
+    if payment.same_as_id:
+        return f"The payment of {amount} counts once, as payment {payment.same_as_id}."
     if payment.status == Payment.Status.PENDING:
         return f"Your payment of {amount} is recorded. It counts once {payment.receiver} confirms it."
     if payment.status == Payment.Status.CONFIRMED:
         return f"The payment of {amount} from {payment.payer} is in the books."
     return f"The payment of {amount} was {payment.status}, and does not count."
+
+
+def _where_it_stands(lookalike: Payment) -> str:
+    if lookalike.status == Payment.Status.PENDING:
+        return f"still waits for {lookalike.receiver}"
+    return "is in the books" if lookalike.status == Payment.Status.CONFIRMED else "is still in dispute"

@@ -183,6 +183,12 @@ def pay(payer, receiver, cents, *, confirmed=True, note=""):
     )
 
 
+def declined(payer, receiver, cents, **fields):
+    return payments.decline(
+        player=receiver, payment_id=pay(payer, receiver, cents, confirmed=False, **fields).pk
+    )
+
+
 def dispute(player, subject, remedy, reason="That is not what happened.", **particulars):
     proposal = remedies.Proposal(remedy, **particulars)
     return disputes.raise_dispute(player=player, subject=subject, proposal=proposal, reason=reason)
@@ -194,6 +200,19 @@ def rule(reviewer, raised, remedy, **particulars):
     return disputes.rule(
         reviewer=reviewer, dispute_id=raised.pk, proposal=proposal, reason="As the log shows.", stamp=stamp
     )
+
+
+def concede(raised, same_as=None):
+    stamp = remedies.effect_of(Dispute.objects.get(pk=raised.pk), remedies.asked_in(raised, same_as)).stamp
+    return disputes.concede(player=raised.against, dispute_id=raised.pk, stamp=stamp, same_as=same_as)
+
+
+def stamp_on(page):
+    return re.search(r'name="stamp" value="(\w+)"', page.text)[1]
+
+
+def review_page(raised):
+    return f"/admin/games/dispute/{raised.pk}/change/"
 
 
 def words(response):

@@ -58,8 +58,8 @@ def test_each_region_is_sent_alone_for_fewer_queries_than_its_page(db, client_of
     assert listened == {
         "offers": ["challenges"],
         "inbox": ["inbox"],
-        "balances": ["books"],
-        "standing": ["books"],
+        "balances": ["books", "disputes"],
+        "standing": ["books", "disputes"],
         "record": [],
         "lines": ["books", "disputes"],
         "disputes": ["disputes"],
@@ -84,7 +84,7 @@ def test_a_statement_marks_its_disputed_lines_with_one_query(ann, bob, client_of
     dispute(ann, games[1].series, "void_series")
     page, queries = with_queries(client_of(ann).get, f"/balances/{bob.pk}/")
     assert page.text.count(">disputed<") == 2
-    assert len([query for query in queries if "games_dispute" in query]) == 1
+    assert len([query for query in queries if query.startswith('SELECT "games_dispute"')]) == 1
     assert f'href="/series/{games[0].series_id}/games/1/"' in page.text
 
 

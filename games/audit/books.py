@@ -11,7 +11,7 @@ from accounts.models import User
 from games.audit.comparing import differences, grouped
 from games.models import Game
 from ledger.balances import balances_of
-from ledger.models import Entry, Payment, Score, Series
+from ledger.models import Entry, Payment, PaymentStep, Score, Series
 
 
 class Booking(NamedTuple):
@@ -25,6 +25,8 @@ class Booking(NamedTuple):
 
     def __str__(self) -> str:
         undoing = f", undoing entry {self.corrects}" if self.corrects else ""
+        if self.kind == Entry.Kind.PAYMENT:
+            return f"player {self.creditor} paid player {self.debtor} {self.cents} cents"
         return f"player {self.debtor} owes player {self.creditor} {self.cents} cents ({self.kind}{undoing})"
 
 
@@ -33,6 +35,7 @@ def check_series(batch: list[Series]) -> Iterator[str]:
     games = grouped(dealt.values_list("series_id", "number", "ended_at", named=True), "series_id")
     scores = grouped(Score.objects.filter(series__in=batch).order_by("pk"), "series_id")
     entries = grouped(Entry.objects.filter(score__series__in=batch).order_by("pk"), "score_id")
+    yield from _check_players_remain(batch)
     for series in batch:
         totals: Counter[int | None] = Counter()
         chains = grouped(scores[series.pk], "number")
@@ -57,6 +60,13 @@ def check_series(batch: list[Series]) -> Iterator[str]:
             opponent_total=(series.opponent_total, totals[series.opponent_id]),
             winner=(series.winner_id, _winner(series, totals)),
         )
+
+
+def _check_players_remain(batch: list[Series]) -> Iterator[str]:
+    running = Series.objects.filter(pk__in=[series.pk for series in batch], status=Series.Status.ACTIVE)
+    for side in ("challenger", "opponent"):
+        for pk, player_id in running.filter(**{f"{side}__closed_at__isnull": False}).values_list("pk", side):
+            yield f"Series {pk}: it is running, but player {player_id} has closed their account."
 
 
 def _winner(series: Series, totals: Counter[int | None]) -> int | None:
@@ -105,7 +115,14 @@ def _check_entries(place: str, entries: list[Entry], due: list[Booking]) -> Iter
 
 def check_payments(payments: list[Payment]) -> Iterator[str]:
     entries = grouped(Entry.objects.filter(payment__in=payments).order_by("pk"), "payment_id")
+    taken = PaymentStep.objects.filter(payment__in=payments).select_related("payment").order_by("pk")
+    steps = grouped(taken, "payment_id")
     for payment in payments:
+        own = steps[payment.pk]
+        if own and own[0].kind == PaymentStep.Kind.RECORDED:
+            yield from differences(f"Payment {payment.pk}", status=(payment.status, own[-1].status_after))
+        else:
+            yield f"Payment {payment.pk}: its steps do not begin with its being recorded."
         due = []
         if payment.status in (Payment.Status.CONFIRMED, Payment.Status.REVERSED):
             due = [Booking(Entry.Kind.PAYMENT.value, payment.receiver_id, payment.payer_id, payment.cents)]

@@ -8,12 +8,19 @@ from django.contrib.auth.models import AnonymousUser, Group, Permission
 
 from accounts.models import User
 from accounts.staff import acts_as_staff
+from games.disputes.models import Dispute
 
 REVIEWERS = "Reviewers"
 
 
 def may_review(user: User | AnonymousUser) -> bool:
     return acts_as_staff(user) and user.has_perm("games.review_dispute")
+
+
+def reviewers_of(dispute: Dispute) -> list[User]:
+    """Returns everyone who could rule on it."""
+    staff = User.objects.filter(is_staff=True, is_active=True).order_by("pk")
+    return [user for user in staff if not dispute.involves(user) and may_review(user)]
 
 
 def create_reviewers_group(app_config: AppConfig, using: str, **_: Any) -> None:

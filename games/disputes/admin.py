@@ -1,5 +1,6 @@
 """The reviewers' queue, and the page on which they rule."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
@@ -8,13 +9,17 @@ from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from accounts.notifications.inbox import mark_read
+from accounts.web import PlayerRequest
 from games.disputes import remedies, services, wording
 from games.disputes.access import may_review
 from games.disputes.evidence import evidence_for
 from games.disputes.forms import ProposalForm
-from games.disputes.models import Dispute
+from games.disputes.models import Dispute, Remedy
 from ginricky.lib.refusals import Refused
 from ledger.admin import ReadOnlyAdmin
+from ledger.forms import answer_in
+from ledger.lookalikes import Unanswered
 
 
 class SubjectFilter(admin.SimpleListFilter):
@@ -38,7 +43,7 @@ class DisputeAdmin(ReadOnlyAdmin):
     list_filter = ["status", SubjectFilter, "created_at"]
     list_per_page = 50
     ordering = [F("closed_at").desc(nulls_first=True), "created_at", "pk"]  # type: ignore[list-item]
-    search_fields = ["raised_by__name_key", "against__name_key", "reason", "=id"]
+    search_fields = ["raised_by__name_key", "against__name_key", "reason_key", "=id"]
     search_help_text = "A player’s name, words from the reason, or a dispute’s number."
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -62,28 +67,40 @@ class DisputeAdmin(ReadOnlyAdmin):
         is_party = dispute.involves(request.user)
         if typed is not None and is_party:
             raise PermissionDenied("Nobody rules on a dispute that they are party to.")
-        if typed is not None and not dispute.is_open:
+        context: dict[str, Any] = {"dispute": dispute, "is_party": is_party}
+        if dispute.is_open:
+            form = ProposalForm(dispute, remedies.open_to_reviewers(dispute), typed)
+            context |= {"form": form, "lookalikes": remedies.lookalikes_in(dispute)}
+            if form.is_valid() and _preview_or_rule(request, dispute, form, context):
+                messages.success(request, "Your ruling is booked, and both players are told.")
+                return redirect(request.path)
+        elif typed is not None:
             messages.error(
-                request, f"This dispute has already been {dispute.standing}: nothing more was done."
+                request, f"This dispute has already been {dispute.how_it_closed}: nothing more was done."
             )
-            return redirect(request.path)
-        form = ProposalForm(dispute, remedies.open_to_reviewers(dispute), typed)
-        context = {"dispute": dispute, "form": form, "is_party": is_party}
-        if form.is_valid():
-            try:
-                reason = services.tidy_text(form.cleaned_data["reason"], "reason")
-                context["effect"] = remedies.effect_of(dispute, form.proposal)
-                # Only the confirming button carries the stamp of the effect that was shown.
-                if stamp := request.POST.get("stamp"):
-                    services.rule(
-                        reviewer=request.user,
-                        dispute_id=dispute.pk,
-                        proposal=form.proposal,
-                        reason=reason,
-                        stamp=stamp,
-                    )
-                    messages.success(request, "Your ruling is booked, and both players are told.")
-                    return redirect(request.path)
-            except Refused as refusal:
-                form.add_error(None, str(refusal))
+            context["unsent"] = typed.get("reason", "")
+        mark_read(request.user, url=request.path)
         return render(request, "disputes/review.html", context | evidence_for(dispute, request.user))
+
+
+def _preview_or_rule(
+    request: PlayerRequest, dispute: Dispute, form: ProposalForm, context: dict[str, Any]
+) -> bool:
+    """Returns whether it ruled. If not, the context has the effect to show, or the form says why not."""
+    proposal, said = form.proposal, answer_in(request.POST)
+    try:
+        if proposal.remedy == Remedy.COUNT_PAYMENT:
+            if not said.covers(context["lookalikes"]):
+                raise Unanswered(context["lookalikes"])
+            proposal, context["answer"] = replace(proposal, same_as=said.same_as), said
+        reason = services.tidy_text(form.cleaned_data["reason"], "reason")
+        context["effect"] = remedies.effect_of(dispute, proposal)
+        # Only the confirming button carries the stamp of the effect that was shown.
+        if stamp := request.POST.get("stamp"):
+            services.rule(
+                reviewer=request.user, dispute_id=dispute.pk, proposal=proposal, reason=reason, stamp=stamp
+            )
+            return True
+    except Refused as refusal:
+        form.add_error(None, str(refusal))
+    return False

@@ -25,3 +25,7 @@ class DisputeConceded(DisputeChanged): ...
 
 
 class DisputeRuledOn(DisputeChanged): ...
+
+
+class DisputeSettled(DisputeChanged):
+    """It closed by itself, after something that `by` did elsewhere."""

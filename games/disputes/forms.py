@@ -10,9 +10,10 @@ from ginricky.lib import limits
 
 def words_field(label: str, who_reads: str) -> forms.CharField:
     # No maxlength, which would silently cut pasted text: the service names the limit.
+    # The blank placeholder lets a stylesheet see whether anything is typed.
     return forms.CharField(
         label=label,
-        widget=forms.Textarea({"rows": 4, "dir": "auto"}),
+        widget=forms.Textarea({"rows": 4, "dir": "auto", "placeholder": " "}),
         help_text=f"{who_reads} Up to {limits.REASON_LENGTH:,} characters.",
     )
 

@@ -1,13 +1,17 @@
 """Disputes, what the players say in them, and how each was settled."""
 
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.names import name_key
 from games.models import Game
 from ginricky.lib.append_only import AppendOnly
+from ledger.lookalikes import finds_disputed
 from ledger.models import Payment, Series
 
 
@@ -18,6 +22,17 @@ class Remedy(models.TextChoices):
     VOID_SERIES = "void_series", "Void the whole series"
     REVERSE_PAYMENT = "reverse_payment", "Reverse the payment"
     COUNT_PAYMENT = "count_payment", "Count the payment"
+
+
+class Cause(models.TextChoices):
+    """Why a dispute closed by itself."""
+
+    PAYMENT_BOOKED = "payment_booked", "The payment was booked"
+    PAYMENT_REVERSED = "payment_reversed", "The payment was reversed"
+    PAYMENT_WITHDRAWN = "payment_withdrawn", "The payment was withdrawn"
+    RECORDED_TWICE = "recorded_twice", "The payment was recorded twice, and counts once"
+    SERIES_VOIDED = "series_voided", "The series was voided"
+    GAME_AS_ASKED = "game_as_asked", "Another dispute left the game as was asked here"
 
 
 class DisputeQuerySet(models.QuerySet["Dispute"]):
@@ -49,6 +64,7 @@ class Dispute(models.Model):
         WITHDRAWN = "withdrawn"
         CONCEDED = "conceded"
         RULED = "ruled"
+        SETTLED = "settled"  # by itself, for its `cause`
 
     raised_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     against = models.ForeignKey(User, models.PROTECT, related_name="+")
@@ -56,11 +72,13 @@ class Dispute(models.Model):
     game = models.ForeignKey(Game, models.PROTECT, related_name="disputes", null=True)
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="disputes", null=True)
     reason = models.TextField()
+    reason_key = models.TextField(default="")  # folded for searching, which SQLite does only for ASCII
     # What is asked for, and so exactly what conceding books.
     remedy = models.CharField(max_length=20, choices=Remedy, default=Remedy.VOID_GAME)
     loser = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
     points = models.PositiveIntegerField(default=0)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    cause = models.CharField(max_length=20, choices=Cause, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     answered_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
@@ -96,6 +114,10 @@ class Dispute(models.Model):
     def __str__(self) -> str:
         return f"Dispute {self.pk}"
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.reason_key = name_key(self.reason)
+        super().save(*args, **kwargs)
+
     def get_absolute_url(self) -> str:
         return reverse("dispute", args=[self.pk])
 
@@ -125,8 +147,26 @@ class Dispute(models.Model):
     @property
     def standing(self) -> str:
         if self.status == self.Status.RULED:
-            return "rejected" if self.ruling.remedy == Remedy.REJECT else "upheld"
+            if self.ruling.remedy == Remedy.REJECT:
+                return "rejected"
+            return "upheld" if self._got_what_was_asked() else "ruled otherwise"
         return "answered" if self.is_open and self.answered_at else self.status
+
+    @property
+    def how_it_closed(self) -> str:
+        """Returns the end of "It has already been …"."""
+        return "ruled on" if self.status == self.Status.RULED else self.status
+
+    def _got_what_was_asked(self) -> bool:
+        ruling = self.ruling
+        if ruling.same_as_id and ruling.balance_after == ruling.balance_before:
+            return False  # the payment was found to be in the books already
+        return (ruling.remedy, ruling.loser_id, ruling.points) == (self.remedy, self.loser_id, self.points)
+
+
+@finds_disputed
+def _payments_in_dispute() -> Q:
+    return Q(pk__in=Dispute.objects.open().values("payment"))
 
 
 class Reply(models.Model):
@@ -148,6 +188,8 @@ class Ruling(AppendOnly):
     game = models.ForeignKey(Game, models.PROTECT, related_name="+", null=True, db_index=False)
     loser = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
     points = models.PositiveIntegerField(default=0)
+    # The payment that a counted one was found to be the same as: only one of the two is booked.
+    same_as = models.ForeignKey(Payment, models.PROTECT, related_name="+", null=True, db_index=False)
     reason = models.TextField(blank=True)
     # Positive when the other player owes the one who raised the dispute.
     balance_before = models.BigIntegerField()

@@ -1,8 +1,11 @@
 """What a dispute puts in its players' inboxes."""
 
+from django.urls import reverse
+
 from accounts.models import Notice, User
-from accounts.notifications.inbox import notify
+from accounts.notifications.inbox import mark_read, notify
 from games.disputes import events, wording
+from games.disputes.access import reviewers_of
 from games.disputes.models import Dispute
 from ginricky.lib.events import with_the_change
 
@@ -10,6 +13,28 @@ from ginricky.lib.events import with_the_change
 @with_the_change(events.DisputeRaised)
 def _raised(event: events.DisputeRaised) -> None:
     _tell_the_other(event, f"{event.by} disputes {wording.subject_of(event.dispute)}. Answer or concede.")
+
+
+@with_the_change(events.DisputeRaised)
+def _needs_a_reviewer(event: events.DisputeRaised) -> None:
+    dispute, subject = event.dispute, wording.subject_of(event.dispute)
+    reviewers = reviewers_of(dispute)
+    for reviewer in reviewers:
+        text = f"To review: {event.by} disputes {subject} with {dispute.against}."
+        notify(reviewer, Notice.Kind.DISPUTE, text, _review_page(dispute))
+    if not reviewers:
+        text = (
+            f"Nobody on this site can review your dispute about {subject}. Ask its host to name a reviewer."
+        )
+        notify(event.by, Notice.Kind.DISPUTE, text, dispute.get_absolute_url())
+
+
+@with_the_change(
+    events.DisputeWithdrawn, events.DisputeConceded, events.DisputeRuledOn, events.DisputeSettled
+)
+def _needs_no_reviewer(event: events.DisputeChanged) -> None:
+    for reviewer in reviewers_of(event.dispute):
+        mark_read(reviewer, url=_review_page(event.dispute))
 
 
 @with_the_change(events.DisputeAnswered)
@@ -32,6 +57,19 @@ def _ruled_on(event: events.DisputeRuledOn) -> None:
     dispute = event.dispute
     for player in dispute.players:
         _tell_the_outcome(dispute, player, f"{event.by} ruled on your dispute with {dispute.other(player)}.")
+
+
+@with_the_change(events.DisputeSettled)
+def _settled(event: events.DisputeSettled) -> None:
+    dispute = event.dispute
+    text = f"Your dispute about {wording.subject_of(dispute)} is settled. {dispute.get_cause_display()}."
+    for player in dispute.players:
+        mark_read(player, kind=Notice.Kind.DISPUTE, url=dispute.get_absolute_url())
+        notify(player, Notice.Kind.RULING, text, dispute.get_absolute_url())
+
+
+def _review_page(dispute: Dispute) -> str:
+    return reverse("admin:games_dispute_change", args=[dispute.pk])
 
 
 def _tell_the_other(event: events.DisputeChanged, text: str) -> None:

@@ -15,6 +15,7 @@ from ginricky.lib.refusals import Conflict, Refused
 from ledger import course, payments, scores
 from ledger.balances import balance_between
 from ledger.events import ScoreCorrected
+from ledger.lookalikes import lookalikes_of, named_among
 from ledger.models import Payment, Score, Series
 
 ABOUT_A_GAME = (Remedy.VOID_GAME, Remedy.CORRECT)
@@ -28,6 +29,7 @@ class Proposal:
     number: int | None = None
     loser: User | None = None
     points: int | None = None
+    same_as: int | None = None  # the id of the payment that one to be counted is the same as
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Effect:
     series_after: Series | None = None  # a copy, never saved
     replaced: tuple[Score, ...] = ()
     called_off: int = 0
+    lookalikes: tuple[Payment, ...] = ()  # of a payment to be counted
+    same_as: Payment | None = None
 
     @property
     def stamp(self) -> str:
@@ -54,12 +58,20 @@ class Effect:
             (self.balance_before, self.balance_after, self.called_off),
             series and (str(series.status), series.challenger_total, series.opponent_total),
             [score.pk for score in self.replaced],
+            [(each.pk, str(each.status), each == self.same_as) for each in self.lookalikes],
         )
         return sha256(repr(shown).encode()).hexdigest()[:32]
 
 
-def asked_in(dispute: Dispute) -> Proposal:
-    return Proposal(dispute.remedy, loser=dispute.loser, points=dispute.points)
+def asked_in(dispute: Dispute, same_as: int | None = None) -> Proposal:
+    return Proposal(dispute.remedy, loser=dispute.loser, points=dispute.points, same_as=same_as)
+
+
+def lookalikes_in(dispute: Dispute) -> list[Payment]:
+    """Returns the payments to ask about before the one in dispute is counted."""
+    if dispute.payment and Remedy.COUNT_PAYMENT in open_to_players(dispute.payment):
+        return lookalikes_of(dispute.payment)
+    return []
 
 
 def open_to_players(subject: Game | Series | Payment) -> list[Remedy]:
@@ -103,12 +115,21 @@ def effect_of(dispute: Dispute, proposal: Proposal) -> Effect:
     if proposal.remedy == Remedy.REJECT:
         return effect
     if payment := dispute.payment:
-        paid = payment.effect_on(dispute.raised_by)
-        return replace(
-            effect, balance_after=balance + (paid if proposal.remedy == Remedy.COUNT_PAYMENT else -paid)
-        )
+        return _effect_on_payment(payment, dispute, proposal, effect)
     assert dispute.series
     return _effect_on_series(dispute.series, dispute, proposal, effect)
+
+
+def _effect_on_payment(payment: Payment, dispute: Dispute, proposal: Proposal, effect: Effect) -> Effect:
+    paid = payment.effect_on(dispute.raised_by)
+    if proposal.remedy == Remedy.REVERSE_PAYMENT:
+        return replace(effect, balance_after=effect.balance_before - paid)
+    lookalikes = lookalikes_of(payment)
+    same_as = named_among(lookalikes, proposal.same_as)
+    gain = 0 if same_as and same_as.status == Payment.Status.CONFIRMED else paid
+    return replace(
+        effect, balance_after=effect.balance_before + gain, lookalikes=tuple(lookalikes), same_as=same_as
+    )
 
 
 def _effect_on_series(series: Series, dispute: Dispute, proposal: Proposal, effect: Effect) -> Effect:
@@ -170,7 +191,7 @@ def carry_out(dispute: Dispute, effect: Effect, *, by: User, reason: str) -> Non
         if effect.remedy == Remedy.REVERSE_PAYMENT:
             payments.reverse(payment_id=payment.pk, by=by, reason=reason)
         else:
-            payments.count_anyway(payment, by=by, reason=reason)
+            payments.count_anyway(payment, by=by, reason=reason, same_as=effect.same_as)
         return
     series = dispute.series
     assert series

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from accounts.models import User
-from games.disputes import events, remedies
+from games.disputes import ending, events, remedies
 from games.disputes.access import may_review
 from games.disputes.models import Dispute, Remedy, Reply, Ruling
 from games.disputes.remedies import Proposal
@@ -15,6 +15,7 @@ from ginricky.lib import limits
 from ginricky.lib.events import announce
 from ginricky.lib.refusals import Code, Conflict, Refused, throttle
 from ledger import course
+from ledger.locks import lock_payment
 from ledger.models import Payment, Series
 from ledger.payments import payment_for
 
@@ -94,19 +95,21 @@ def withdraw(*, player: User, dispute_id: int) -> Dispute:
     dispute = _lock_open(get_object_or_404(Dispute.objects.of(player), pk=dispute_id))
     if player != dispute.raised_by:
         raise Refused("Only the player who raised a dispute can withdraw it.", code=Code.NOT_YOURS_TO_ANSWER)
-    _close(dispute, Dispute.Status.WITHDRAWN)
+    ending.close(dispute, Dispute.Status.WITHDRAWN)
     announce(events.DisputeWithdrawn(dispute, player))
     return dispute
 
 
 @transaction.atomic
-def concede(*, player: User, dispute_id: int, stamp: str) -> Ruling:
+def concede(*, player: User, dispute_id: int, stamp: str, same_as: int | None = None) -> Ruling:
     """Grant exactly what was asked for. `stamp` is that of the effect that the player was shown."""
     dispute = _lock_open(get_object_or_404(Dispute.objects.of(player), pk=dispute_id))
     if player != dispute.against:
         raise Refused("This is your own dispute: withdraw it instead.", code=Code.NOT_YOURS_TO_ANSWER)
-    ruling = _settle(dispute, remedies.asked_in(dispute), by=player, reason="", stamp=stamp)
-    _close(dispute, Dispute.Status.CONCEDED)
+    if same_as:
+        check_may_call_it_the_same(player, dispute)
+    proposal = remedies.asked_in(dispute, same_as)
+    ruling = _decide(dispute, proposal, Dispute.Status.CONCEDED, by=player, reason="", stamp=stamp)
     announce(events.DisputeConceded(dispute, player))
     return ruling
 
@@ -120,10 +123,19 @@ def rule(*, reviewer: User, dispute_id: int, proposal: Proposal, reason: str, st
     if dispute.involves(reviewer):
         raise PermissionDenied("Nobody rules on a dispute that they are party to.")
     dispute = _lock_open(dispute)
-    ruling = _settle(dispute, proposal, by=reviewer, reason=tidy_text(reason, "reason"), stamp=stamp)
-    _close(dispute, Dispute.Status.RULED)
+    reason = tidy_text(reason, "reason")
+    ruling = _decide(dispute, proposal, Dispute.Status.RULED, by=reviewer, reason=reason, stamp=stamp)
     announce(events.DisputeRuledOn(dispute, reviewer))
     return ruling
+
+
+def check_may_call_it_the_same(player: User, dispute: Dispute) -> None:
+    """Or a receiver could keep a payment from the reviewers for ever, by conceding nothing each time."""
+    if dispute.payment and dispute.payment.same_as_id and player == dispute.payment.receiver:
+        raise Refused(
+            f"{dispute.raised_by} disputes that it is the same payment, so saying so concedes nothing. "
+            "Give your side in the dispute, and a reviewer will rule."
+        )
 
 
 def tidy_text(text: str, what: str) -> str:
@@ -137,7 +149,7 @@ def tidy_text(text: str, what: str) -> str:
 
 def _lock_subject(dispute: Dispute) -> None:
     if dispute.payment_id:
-        dispute.payment = Payment.objects.select_for_update(no_key=True).get(pk=dispute.payment_id)
+        dispute.payment = lock_payment(dispute.payment_id)
         return
     dispute.series = course.lock(pk=dispute.series_id)
     if dispute.game_id:
@@ -149,20 +161,25 @@ def _lock_open(dispute: Dispute) -> Dispute:
     dispute.refresh_from_db(fields=["status", "answered_at", "closed_at"])
     if not dispute.is_open:
         raise Conflict(
-            f"This dispute has already been {dispute.standing}, so nothing more was done.",
+            f"This dispute has already been {dispute.how_it_closed}, so nothing more was done.",
             code=Code.ALREADY_ANSWERED,
         )
     return dispute
 
 
-def _settle(dispute: Dispute, proposal: Proposal, *, by: User, reason: str, stamp: str) -> Ruling:
+def _decide(
+    dispute: Dispute, proposal: Proposal, status: Dispute.Status, *, by: User, reason: str, stamp: str
+) -> Ruling:
     effect = remedies.effect_of(dispute, proposal)
     if stamp != effect.stamp:
         raise OutOfDate(
             "Things have changed since that preview, so nothing was booked. Check the effect again."
         )
     booked_as = f"{dispute}: {reason}" if reason else f"{dispute}, conceded."
+    ending.close(dispute, status)  # first, or it would be found to have settled itself
     remedies.carry_out(dispute, effect, by=by, reason=booked_as)
+    if dispute.series:
+        ending.settle_overtaken(dispute.series, by=by)
     return Ruling.objects.create(
         dispute=dispute,
         made_by=by,
@@ -170,12 +187,8 @@ def _settle(dispute: Dispute, proposal: Proposal, *, by: User, reason: str, stam
         game=effect.game,
         loser=effect.loser,
         points=effect.points,
+        same_as=effect.same_as,
         reason=reason,
         balance_before=effect.balance_before,
         balance_after=effect.balance_after,
     )
-
-
-def _close(dispute: Dispute, status: Dispute.Status) -> None:
-    dispute.status, dispute.closed_at = status, timezone.now()
-    dispute.save(update_fields=["status", "closed_at"])

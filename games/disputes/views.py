@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.notifications.inbox import mark_read
 from accounts.web import PlayerRequest
 from games.disputes import remedies, services
+from games.disputes.access import reviewers_of
 from games.disputes.forms import ProposalForm, ReplyForm
 from games.disputes.models import Dispute
 from games.models import Game
@@ -19,6 +20,7 @@ from ginricky.lib import htmx
 from ginricky.lib.news import Topic
 from ginricky.lib.refusals import Conflict, Refused
 from ginricky.lib.web import shows_a_form
+from ledger.forms import answer_in
 from ledger.models import Payment, Series
 
 PAGE_SIZE = 25
@@ -43,10 +45,12 @@ def new(request: PlayerRequest, model: type[Game | Series | Payment], subject_id
     offered = remedies.open_to_players(subject)
     if request.method != "POST" and (earlier := Dispute.objects.open().about(subject).first()):
         return redirect(earlier)
-    if not offered:
+    if not offered and request.method != "POST":
         raise Conflict(remedies.why_beyond_dispute(subject))
     form = ProposalForm(draft, offered, request.POST if request.method == "POST" else None)
-    if form.is_valid():
+    if not offered:
+        form.add_error(None, remedies.why_beyond_dispute(subject))
+    elif form.is_valid():
         reason = form.cleaned_data["reason"]
         try:
             return redirect(
@@ -59,7 +63,8 @@ def new(request: PlayerRequest, model: type[Game | Series | Payment], subject_id
             return _page(request, refusal.dispute, ReplyForm(initial={"text": reason}))
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    return render(request, "disputes/new.html", {"dispute": draft, "form": form})
+    context = {"dispute": draft, "form": form, "has_reviewer": bool(reviewers_of(draft))}
+    return render(request, "disputes/new.html", context)
 
 
 @shows_a_form
@@ -88,7 +93,8 @@ def _reply(request: PlayerRequest, dispute: Dispute) -> HttpResponse:
 def _page(request: PlayerRequest, dispute: Dispute, form: ReplyForm) -> HttpResponse:
     context = {"dispute": dispute, "other": dispute.other(request.user), "form": form}
     if dispute.is_open:
-        with suppress(Refused):  # overtaken, as by a ruling on another dispute
+        context["has_reviewer"] = bool(reviewers_of(dispute))
+        with suppress(Refused):  # overtaken since the dispute was read
             context["effect"] = remedies.effect_of(dispute, remedies.asked_in(dispute))
     return htmx.render_page(request, "disputes/detail.html", context, part="dispute")
 
@@ -97,17 +103,27 @@ def _page(request: PlayerRequest, dispute: Dispute, form: ReplyForm) -> HttpResp
 def concede(request: PlayerRequest, dispute_id: int) -> HttpResponse:
     dispute = _own(request, dispute_id)
     if request.method == "POST" and dispute.status != Dispute.Status.CONCEDED:
+        stamp, same_as = request.POST.get("stamp", ""), answer_in(request.GET).same_as
         try:
-            services.concede(player=request.user, dispute_id=dispute_id, stamp=request.POST.get("stamp", ""))
+            services.concede(player=request.user, dispute_id=dispute_id, stamp=stamp, same_as=same_as)
         except services.OutOfDate as refusal:
             messages.error(request, str(refusal))
             return redirect("dispute_concede", dispute_id)
         except Refused as refusal:
             messages.error(request, str(refusal))
     elif dispute.is_open and request.user == dispute.against:
-        effect = remedies.effect_of(dispute, remedies.asked_in(dispute))
-        return render(request, "disputes/concede.html", {"dispute": dispute, "effect": effect})
+        return render(request, "disputes/concede.html", {"dispute": dispute} | _concession(request, dispute))
     return redirect(dispute)
+
+
+def _concession(request: PlayerRequest, dispute: Dispute) -> dict[str, object]:
+    """Returns its effect, or else a question to answer first. The answer comes in the address."""
+    lookalikes, said = remedies.lookalikes_in(dispute), answer_in(request.GET)
+    if not said.covers(lookalikes):
+        return {"lookalikes": lookalikes}
+    if said.same_as:
+        services.check_may_call_it_the_same(request.user, dispute)
+    return {"effect": remedies.effect_of(dispute, remedies.asked_in(dispute, said.same_as))}
 
 
 @require_POST

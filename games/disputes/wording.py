@@ -24,6 +24,8 @@ def result_of(score: Score | Dispute | Ruling | Effect, series: Series) -> str:
 
 def remedy_of(what: Dispute | Ruling | Effect) -> str:
     """Returns it as an order: "Void game 2"."""
+    if same_as := getattr(what, "same_as", None):
+        return f"Count the payment only once: it is the same as payment {same_as.pk}"
     if what.game is None:
         return Remedy(what.remedy).label
     if what.remedy == Remedy.VOID_GAME:

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
+from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from games.rules import VARIANTS
@@ -14,6 +15,7 @@ from ginricky.lib import limits
 from ginricky.lib.events import announce
 from ginricky.lib.refusals import Code, Conflict, Refused, throttle
 from ledger import course, events
+from ledger.locks import lock_players
 from ledger.models import Series
 from ledger.terms import RANGES, Terms
 
@@ -51,6 +53,7 @@ def challenge(
     throttle(limits.CHALLENGES, challenger.pk)
     try:
         with transaction.atomic():
+            lock_players(challenger, opponent)
             return _invite(
                 Series(challenger=challenger, opponent=opponent, request_key=request_key, **asdict(terms))
             )
@@ -71,8 +74,7 @@ def _invite(series: Series) -> Series:
     series.terms.check()
     if opponent == challenger:
         raise Refused("You cannot challenge yourself. The computer is always free, though.")
-    if opponent and not opponent.is_active:
-        raise Refused(f"{opponent} no longer plays here.", code=Code.PLAYER_GONE)
+    _check_active(challenger, opponent)
     if opponent and opponent.is_computer and series.cents_per_point:
         raise Refused("The computer never plays for money: the stake must be 0.", code=Code.BAD_TERMS)
     if (
@@ -111,17 +113,30 @@ def _start(series: Series) -> None:
 
 @transaction.atomic
 def accept(*, player: User, series_id: int) -> Series:
-    return _accept(course.lock_for(player, series_id), player)
+    return _accept(_lock_with_players(player, Series.objects.of(player), pk=series_id), player)
 
 
 @transaction.atomic
 def accept_link(*, player: User, token: str) -> Series:
-    series = course.lock(link_token=token)
+    series = _lock_with_players(player, Series.objects.all(), link_token=token)
     if series.opponent is None and player != series.challenger:
         series.opponent = player
     elif player not in (series.challenger, series.opponent):
         raise Conflict("Someone else has already taken this challenge.", code=Code.ALREADY_ANSWERED)
     return _accept(series, player)
+
+
+def _lock_with_players(player: User, among: QuerySet[Series], **which: object) -> Series:
+    """Their locks first, so that no series starts while one of them closes their account."""
+    found = get_object_or_404(among.select_related("challenger", "opponent"), **which)
+    lock_players(found.challenger, found.opponent, player)
+    return course.lock(pk=found.pk)
+
+
+def _check_active(*players: User | None) -> None:
+    for player in players:
+        if player and not player.is_active:
+            raise Refused(f"{player} no longer plays here.", code=Code.PLAYER_GONE)
 
 
 def _accept(series: Series, player: User) -> Series:
@@ -130,8 +145,7 @@ def _accept(series: Series, player: User) -> Series:
         raise Refused(
             "This is your own challenge: it is for the other player to accept.", code=Code.NOT_YOURS_TO_ANSWER
         )
-    if not series.challenger.is_active:
-        raise Refused(f"{series.challenger} no longer plays here.", code=Code.PLAYER_GONE)
+    _check_active(series.challenger, player)
     _start(series)
     announce(events.ChallengeAccepted(series, player))
     return series
@@ -178,7 +192,7 @@ def _drop(series: Series, status: Series.Status) -> None:
 def rematch(*, player: User, series_id: int) -> Series:
     """Offer the same terms again. If the other player has offered them first, this accepts."""
     throttle(limits.CHALLENGES, player.pk)
-    ended = course.lock_for(player, series_id)
+    ended = _lock_with_players(player, Series.objects.of(player), pk=series_id)
     if not ended.ended_at:
         raise Refused("A rematch is for a series that has ended.", code=Code.SERIES_NOT_ENDED)
     earlier = ended.rematches.filter(status__in=[Series.Status.INVITED, Series.Status.ACTIVE]).first()

@@ -46,16 +46,22 @@ def disputed_lines(player: User | int, other: User | int) -> DisputedLines:
 
 
 @register.simple_tag(takes_context=True)
-def is_disputed(context: RequestContext, line: Line) -> bool:
-    """Returns whether a statement's line is under open dispute. A page makes one query for each pair."""
-    by_pair = vars(context.request).setdefault("_disputed_lines", {})
-    pair = frozenset((line.entry.debtor_id, line.entry.creditor_id))
-    if pair not in by_pair:
-        by_pair[pair] = disputed_lines(*pair)
-    disputed = by_pair[pair]
+def is_disputed(context: RequestContext, line: Line | Payment) -> bool:
+    """Returns whether a statement's line, or a payment that has none, is under open dispute."""
+    if isinstance(line, Payment):
+        return line.pk in _disputed_on_page(context, line.payer_id, line.receiver_id).payments
+    disputed = _disputed_on_page(context, line.entry.debtor_id, line.entry.creditor_id)
     if line.game:
         return line.game in disputed.games or line.game[0] in disputed.series
     return line.entry.payment_id in disputed.payments
+
+
+def _disputed_on_page(context: RequestContext, *player_ids: int) -> DisputedLines:
+    """A page makes one query for each pair."""
+    by_pair, pair = vars(context.request).setdefault("_disputed_lines", {}), frozenset(player_ids)
+    if pair not in by_pair:
+        by_pair[pair] = disputed_lines(*pair)
+    return by_pair[pair]
 
 
 @register.inclusion_tag("disputes/box.html", takes_context=True)
@@ -87,8 +93,13 @@ def dispute_box(
 
 
 @register.simple_tag
-def open_dispute_count() -> int:
-    return Dispute.objects.open().count()
+def open_dispute_count(reviewer: User | None = None) -> int:
+    """Returns how many are open, or how many this user could rule on. For a player it asks no query."""
+    if reviewer is None:
+        return Dispute.objects.open().count()
+    if not may_review(reviewer):
+        return 0
+    return Dispute.objects.open().exclude(raised_by=reviewer).exclude(against=reviewer).count()
 
 
 @register.filter

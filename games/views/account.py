@@ -8,13 +8,13 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from accounts.web import PlayerRequest
+from games.disputes.models import Dispute
 from games.history.personal import data_of
-from games.services.closing import close_account
+from games.services.closing import close_account, partings_of, stamp_of
 from ginricky.lib import exports, limits
 from ginricky.lib.refusals import throttle
 from ginricky.lib.web import shows_a_form
-from ledger.balances import balances_of
-from ledger.models import Series
+from ledger.models import Payment, Series
 
 
 @require_safe
@@ -27,12 +27,17 @@ def download(request: PlayerRequest) -> HttpResponseBase:
 @shows_a_form
 def close(request: PlayerRequest) -> HttpResponse:
     if request.method == "POST":
-        close_account(player=request.user)
+        close_account(player=request.user, stamp=request.POST.get("stamp"))
         auth.logout(request)
         messages.success(request, "Your account is closed. Thank you for playing.")
         return redirect("home")
+    player, partings = request.user, partings_of(request.user)
     context = {
-        "running": Series.objects.of(request.user).filter(status=Series.Status.ACTIVE).count(),
-        "balances": [balance for balance in balances_of(request.user) if balance.cents],
+        "running": Series.objects.of(player).filter(status=Series.Status.ACTIVE).count(),
+        "partings": partings,
+        "stamp": stamp_of(partings),
+        "to_answer": Payment.objects.filter(receiver=player).pending(),
+        "unconfirmed": Payment.objects.filter(payer=player).pending().count(),
+        "disputes": Dispute.objects.of(player).open().count(),
     }
     return render(request, "close_account.html", context)

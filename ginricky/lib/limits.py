@@ -17,6 +17,7 @@ REASON_LENGTH = 2000
 PAYMENT_CENTS = 100_000_000
 AMOUNT_LENGTH = 40
 PENDING_PAYMENTS = 20
+LOOKALIKES = 20  # the newest payments like one, in a question about it
 OPEN_CHALLENGES = 50
 OPEN_GAMES = 500
 OPEN_DISPUTES = 20  # raised by one player

@@ -5,7 +5,7 @@ from django.db.models import F
 
 from games import audit
 from games.models import Game, LoggedMove
-from ledger.models import Entry, Payment, Score, Series
+from ledger.models import Entry, Payment, PaymentStep, Score, Series
 from tests.support import drop_guards, ginricky, move, open_games, pay, rig, seated, start_series
 
 
@@ -28,6 +28,10 @@ FAULTS = {
         cents=F("cents") + 1
     ),
     r"Payment .*an entry is missing": lambda: Entry.objects.filter(kind="payment").delete(),
+    r"Payment .*status is confirmed, but should be pending": lambda: PaymentStep.objects.update(
+        by=Payment.objects.get().payer
+    ),
+    r"Payment .*steps do not begin": lambda: PaymentStep.objects.all().delete(),
     r"Balance of Ann": lambda: Payment.objects.update(cents=101),
 }
 

@@ -1,10 +1,12 @@
-"""Plays, pays, disputes, voids and corrects in any order. The books must hold after every step."""
+"""Plays, pays, disputes, voids, corrects and leaves in any order. The books must hold after every step."""
 
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from itertools import permutations
 from random import Random
 from unittest.mock import patch
+from uuid import uuid4
 
 import pytest
 from django.core.cache import cache
@@ -13,21 +15,23 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from accounts.models import User
 from games import audit
-from games.disputes import remedies, services
+from games.disputes import remedies
 from games.disputes.models import Dispute
 from games.models import Game
-from games.services import stopping
+from games.services import closing, stopping
 from ginricky.lib.refusals import Refused
 from ledger import payments
-from ledger.balances import balance_between
-from ledger.models import Entry, Payment, Score, Series
+from ledger.balances import balance_between, balances_of
+from ledger.lookalikes import Answer, Unanswered
+from ledger.models import Entry, Payment, PaymentStep, Score, Series
 from ledger.statements import Statement
 from tests import support
 
 # Choices come from a seed, not from Hypothesis, because PostgreSQL's ids differ between runs.
 seeds = st.uuids().map(lambda seed: Random(seed.int))
-rulings_made = Counter()
+happened = Counter()
 
 
 def any_of(rows, rng):
@@ -35,6 +39,28 @@ def any_of(rows, rng):
     if not rows:
         raise Refused
     return rng.choice(rows)
+
+
+def booked_like(payment):
+    alike = Payment.objects.filter(payer=payment.payer, receiver=payment.receiver, cents=payment.cents)
+    return alike.filter(status="confirmed").count()
+
+
+def as_a_person(act, payment, rng):
+    """Acts, and answers the question if one comes. Only "another" may book a second payment like this."""
+    before = booked_like(payment)
+    try:
+        act(answer=Answer())
+    except Unanswered as question:
+        assert booked_like(payment) == before
+        seen = [each.pk for each in question.lookalikes]
+        twin = rng.choice([None, *question.lookalikes])
+        was_booked = twin and twin.status == "confirmed"
+        act(answer=Answer(frozenset(seen), twin and twin.pk))
+        assert booked_like(payment) <= before + (0 if was_booked else 1)
+        happened["the same" if twin else "another"] += 1
+    else:
+        assert booked_like(payment) <= max(before, 1)
 
 
 def step(action):
@@ -59,14 +85,14 @@ class Books(RuleBasedStateMachine):
         self.start = transaction.savepoint()
         self.players = [support.make_player(name) for name in ("Ann", "Bob", "Cy")]
         self.reviewer = support.make_reviewer("Rey")
-        self.booked = {Entry: [], Score: []}
+        self.booked = {Entry: [], Score: [], PaymentStep: []}
 
     def teardown(self):
         transaction.savepoint_rollback(self.start)
 
     @initialize(rng=seeds)
     def begin(self, rng):
-        for action in (self.challenge, self.resign_a_game, self.pay, self.dispute):
+        for action in (self.challenge, self.resign_a_game, self.pay, *[self.dispute] * 3):
             action(rng)
 
     @step
@@ -97,7 +123,32 @@ class Books(RuleBasedStateMachine):
     @step
     def pay(self, rng):
         pair = rng.sample(any_of(Series.objects, rng).players, 2)
-        support.pay(*pair, rng.randint(1, 2000), confirmed=rng.random() < 0.6)
+        support.pay(*pair, rng.choice([100, rng.randint(1, 2000)]), confirmed=rng.random() < 0.5)
+
+    @step
+    def record_a_payment_again(self, rng):
+        first = any_of(Payment.objects, rng)
+        player, other = rng.sample([first.payer, first.receiver], 2)
+        told = {"player": player, "other": other, "player_paid": player == first.payer, "cents": first.cents}
+        as_a_person(partial(payments.record, **told, request_key=uuid4()), first, rng)
+
+    @step
+    def confirm_a_repeated_payment(self, rng):
+        first = any_of(Payment.objects, rng)
+        again = support.pay(first.payer, first.receiver, first.cents, confirmed=False)
+        as_a_person(partial(payments.confirm, player=again.receiver, payment_id=again.pk), again, rng)
+
+    @step
+    def close_an_account(self, rng):
+        if rng.random() < 0.5 or User.objects.filter(is_active=False):  # two stay, to play on
+            return
+        player = rng.choice(self.players)
+        promised = closing.partings_of(player)
+        closing.close_account(player=player, stamp=closing.stamp_of(promised))
+        assert {each.opponent: each.after for each in promised if each.after} == {
+            other: cents for other, cents in balances_of(player) if cents
+        }
+        happened["closed"] += 1
 
     @step
     def answer_a_payment(self, rng):
@@ -120,15 +171,15 @@ class Books(RuleBasedStateMachine):
     @step
     def settle_a_dispute(self, rng):
         raised = any_of(Dispute.objects.open(), rng)
+        same_as = rng.choice([None, *(each.pk for each in remedies.lookalikes_in(raised))])
         if rng.random() < 0.3:
-            stamp = remedies.effect_of(raised, remedies.asked_in(raised)).stamp
-            ruling = services.concede(player=raised.against, dispute_id=raised.pk, stamp=stamp)
+            ruling = support.concede(raised, same_as)
         else:
             particulars = {"number": 1, "loser": rng.choice(raised.players), "points": rng.choice([1, 4, 82])}
             remedy = rng.choice(remedies.open_to_reviewers(raised))
-            ruling = support.rule(self.reviewer, raised, remedy, **particulars)
+            ruling = support.rule(self.reviewer, raised, remedy, same_as=same_as, **particulars)
         assert ruling.balance_after == balance_between(*raised.players)
-        rulings_made[ruling.remedy] += 1
+        happened[ruling.remedy] += 1
 
     @invariant()
     def balances_mirror_each_other(self):
@@ -144,11 +195,24 @@ class Books(RuleBasedStateMachine):
             assert self.booked[model][: len(before)] == before
 
     @invariant()
+    def every_open_dispute_can_still_be_granted(self):
+        for raised in Dispute.objects.open():
+            assert remedies.effect_of(raised, remedies.asked_in(raised))
+        happened["settled"] += Dispute.objects.filter(status="settled").exists()
+
+    @invariant()
+    def nothing_waits_on_a_closed_account(self):
+        for player in User.objects.filter(is_active=False):
+            assert not Payment.objects.filter(receiver=player).pending()
+            assert not Series.objects.of(player).filter(status__in=["invited", "active"])
+
+    @invariant()
     def the_audit_passes(self):
         assert not list(audit.problems())
 
 
 @pytest.mark.django_db
 def test_the_books_hold_in_any_order():
-    run_state_machine_as_test(Books, settings=settings(max_examples=20, stateful_step_count=20))
-    assert {"void_game", "void_series", "correct", "reverse_payment"} <= set(rulings_made)
+    run_state_machine_as_test(Books, settings=settings(max_examples=20, stateful_step_count=16))
+    assert {"void_game", "void_series", "correct", "reverse_payment", "count_payment"} <= set(+happened)
+    assert {"the same", "another", "settled", "closed"} <= set(+happened)

@@ -1,4 +1,3 @@
-import re
 from functools import partial
 
 import pytest
@@ -20,7 +19,9 @@ from tests.support import (
     make_reviewer,
     open_games,
     pay,
+    review_page,
     rule,
+    stamp_on,
     start_series,
     words,
 )
@@ -30,14 +31,6 @@ from tests.support import (
 def game(ann, bob):
     """Ann lost by 10 points, and owes Bob 2.50."""
     return lost_game(ann, bob)
-
-
-def stamp_on(page):
-    return re.search(r'name="stamp" value="(\w+)"', page.text)[1]
-
-
-def review_page(raised):
-    return f"/admin/games/dispute/{raised.pk}/change/"
 
 
 def test_raising_answering_and_conceding(game, ann, bob, client_of):

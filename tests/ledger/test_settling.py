@@ -12,6 +12,7 @@ from ginricky.lib.refusals import Refused
 from ledger import payments, statements
 from ledger.balances import balance_between
 from ledger.models import Entry, Payment
+from tests.ledger.asking import record
 from tests.support import at_once, downloaded, lost_game, make_player, pay, words
 
 
@@ -19,11 +20,6 @@ from tests.support import at_once, downloaded, lost_game, make_player, pay, word
 def game(ann, bob):
     """Ann owes Bob 4.20."""
     return lost_game(ann, bob, cents_per_point=42)
-
-
-def record(client, other, amount, **fields):
-    form = {"payer": "me", "amount": amount, "request_key": uuid4()} | fields
-    return client.post(f"/balances/{other.pk}/", form, follow=True)
 
 
 def test_a_part_payment_counts_once_its_receiver_confirms(ann, bob, game, client_of):

@@ -1,14 +1,12 @@
-"""The books. Scores and entries are never changed: triggers in the database refuse it."""
+"""A series, and the score of each of its games."""
 
 from typing import TYPE_CHECKING
 
 from django.db import models
 from django.db.models import F, Q
-from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from ginricky.lib import limits
 from ginricky.lib.append_only import AppendOnly
 from ledger.terms import Terms
 
@@ -176,111 +174,3 @@ class Score(AppendOnly):
 
     def points_won_by(self, player_id: int) -> int:
         return -self.points if player_id == self.loser_id else self.points
-
-
-class PaymentQuerySet(models.QuerySet["Payment"]):
-    def of(self, player: User) -> "PaymentQuerySet":
-        return self.filter(Q(payer=player) | Q(receiver=player))
-
-    def between(self, player: User, other: User) -> "PaymentQuerySet":
-        return self.filter(Q(payer=player, receiver=other) | Q(payer=other, receiver=player))
-
-    def with_players(self) -> "PaymentQuerySet":
-        return self.select_related("payer", "receiver")
-
-    def pending(self) -> "PaymentQuerySet":
-        return self.filter(status=Payment.Status.PENDING).with_players().order_by("pk")
-
-
-class Payment(models.Model):
-    """Money handed over outside the site. It is in the books once it has an entry."""
-
-    class Status(models.TextChoices):
-        PENDING = "pending"
-        CONFIRMED = "confirmed"
-        DECLINED = "declined"
-        WITHDRAWN = "withdrawn"
-        REVERSED = "reversed"
-
-    payer = models.ForeignKey(User, models.PROTECT, related_name="+")
-    receiver = models.ForeignKey(User, models.PROTECT, related_name="+")
-    cents = models.PositiveBigIntegerField()
-    note = models.CharField(max_length=limits.NOTE_LENGTH, blank=True)
-    recorded_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
-    request_key = models.UUIDField()
-    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
-    created_at = models.DateTimeField(default=timezone.now)
-    answered_at = models.DateTimeField(null=True)
-
-    objects = PaymentQuerySet.as_manager()
-
-    class Meta:
-        constraints = [
-            models.CheckConstraint(condition=Q(cents__gt=0), name="payment_is_positive"),
-            models.CheckConstraint(condition=~Q(payer=F("receiver")), name="payment_has_two_players"),
-            models.UniqueConstraint(fields=["recorded_by", "request_key"], name="payment_is_recorded_once"),
-        ]
-
-    def __str__(self) -> str:
-        return f"Payment {self.pk}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("payment", args=[self.pk])
-
-    def other(self, player: User) -> User:
-        return self.receiver if player.pk == self.payer_id else self.payer
-
-    def effect_on(self, player: User) -> int:
-        return self.cents if player.pk == self.payer_id else -self.cents
-
-
-class Entry(AppendOnly):
-    """The debtor owes the creditor this much more. A payment is booked as a debt of its receiver."""
-
-    class Kind(models.TextChoices):
-        GAME = "game"
-        PAYMENT = "payment"
-        CORRECTION = "correction"
-
-    debtor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
-    creditor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
-    cents = models.PositiveBigIntegerField()
-    kind = models.CharField(max_length=10, choices=Kind)
-    score = models.ForeignKey(Score, models.PROTECT, related_name="entries", null=True)
-    payment = models.ForeignKey(Payment, models.PROTECT, related_name="entries", null=True)
-    # A reversal names the entry that it cancels, and carries the same amount the other way.
-    corrects = models.OneToOneField("self", models.PROTECT, related_name="correction", null=True)
-    made_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
-    reason = models.TextField(blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        verbose_name_plural = "entries"
-        indexes = [
-            models.Index(fields=["debtor", "creditor", "cents"]),
-            models.Index(fields=["creditor", "debtor", "cents"]),
-        ]
-        constraints = [
-            models.CheckConstraint(condition=Q(cents__gt=0), name="entry_is_positive"),
-            models.CheckConstraint(condition=~Q(debtor=F("creditor")), name="entry_has_two_players"),
-            models.CheckConstraint(
-                condition=Q(score=None, payment__isnull=False) | Q(score__isnull=False, payment=None),
-                name="entry_has_one_cause",
-            ),
-            models.CheckConstraint(
-                condition=~Q(kind="correction") | Q(made_by__isnull=False) & ~Q(reason=""),
-                name="correction_says_who_and_why",
-            ),
-            models.UniqueConstraint(
-                fields=["score"], condition=Q(corrects=None), name="score_is_booked_once"
-            ),
-            models.UniqueConstraint(
-                fields=["payment"], condition=Q(corrects=None), name="payment_is_booked_once"
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"Entry {self.pk}"
-
-    def effect_on(self, player: User) -> int:
-        return self.cents if player.pk == self.creditor_id else -self.cents

@@ -1,0 +1,27 @@
+"""Each step in a payment's life: its status, its history and its entry together. Callers hold its lock."""
+
+from accounts.models import User
+from ledger import scores
+from ledger.models import Entry, Payment, PaymentStep
+
+
+def take(
+    payment: Payment, kind: PaymentStep.Kind, *, by: User, reason: str = "", same_as: Payment | None = None
+) -> None:
+    step = PaymentStep.objects.create(payment=payment, kind=kind, by=by, reason=reason, same_as=same_as)
+    payment.status = step.status_after
+    if payment.status not in (Payment.Status.PENDING, Payment.Status.REVERSED):
+        payment.answered_at = step.at
+    payment.save(update_fields=["status", "answered_at"])
+    if payment.status == Payment.Status.REVERSED:
+        scores.reverse(payment.entries.get(), by=by, reason=reason)
+    elif payment.status == Payment.Status.CONFIRMED:
+        Entry.objects.create(
+            debtor=payment.receiver,
+            creditor=payment.payer,
+            cents=payment.cents,
+            kind=Entry.Kind.PAYMENT,
+            payment=payment,
+            made_by=by if kind == PaymentStep.Kind.COUNTED else None,
+            reason=reason,
+        )
