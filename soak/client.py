@@ -54,9 +54,11 @@ class Client:
     async def page(self, path: str) -> httpx.Response:
         return (await self._send("GET", path, (200, 302), headers=self.cookie))[0]
 
-    async def form(self, path: str, **fields: object) -> list[httpx.Response]:
+    async def form(
+        self, path: str, *, expect: tuple[int, ...] = (302,), **fields: object
+    ) -> list[httpx.Response]:
         data = {"csrfmiddlewaretoken": CSRF, **fields}
-        return await self._send("POST", path, (302,), data=data, headers=self.cookie)
+        return await self._send("POST", path, expect, data=data, headers=self.cookie)
 
     async def _send(
         self, method: str, path: str, expect: tuple[int, ...], **options: Any

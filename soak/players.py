@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from itertools import count, cycle
 from random import Random
+from typing import Any
 from uuid import uuid4
 
 from soak.client import Client, Surprise, tables_in
@@ -12,6 +13,8 @@ from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMove
 
 STAKE = 25
 LONGEST_GAME = 24  # moves; short games make many bookings
+USUAL_CENTS = 1000  # paid often, so that the site asks whether it is the same payment
+SEEN = re.compile(r'name="seen" value="([\d ]+)"')
 TERMS = [{"variant": "ricky", "point_stop": 60}, {"variant": "rummy", "deals": 2}]
 
 
@@ -131,12 +134,9 @@ class Pair:
             await asyncio.sleep(self.random.random())
 
     async def _pay(self, payer: Client, receiver: Client, *, by_form: bool) -> tuple[str, int]:
-        key, cents = str(uuid4()), self.random.randrange(1, 5000)
+        key, cents = str(uuid4()), self.random.choice([USUAL_CENTS, self.random.randrange(1, 5000)])
         if by_form:
-            amount = f"{cents // 100}.{cents % 100:02}"
-            await payer.form(
-                f"/balances/{receiver.account.id}/", payer="me", amount=amount, note=key, request_key=key
-            )
+            await self._record(payer, receiver, cents, key, payer_is="me", same_as="another")
         else:
             body = {"opponent": receiver.name, "direction": "paid", "cents": cents}
             await payer.api("payments", body | {"note": key, "request_key": key})
@@ -145,12 +145,33 @@ class Pair:
         if [payment["note"] for payment in waiting] != [key]:
             raise Surprise(f"{receiver.name} has {len(waiting)} payments to confirm, and should have one.")
         payment = waiting[0]["id"]
-        if by_form:
-            await receiver.form(f"/balances/payments/{payment}/confirm/")
+        if by_form and self.random.random() < 0.3:  # both tell of it, and it must be stored once
+            await self._record(receiver, payer, cents, str(uuid4()), payer_is="them", same_as=payment)
+        elif by_form:
+            page = f"/balances/payments/{payment}/"
+            await receiver.form(
+                f"{page}confirm/", **self._answer((await receiver.page(page)).text, "another")
+            )
         else:
             await receiver.api(f"payments/{payment}/confirm", {})
         self.journal.payments[key] = self.journal.payments[key]._replace(status="confirmed")
         return key, payment
+
+    async def _record(
+        self, player: Client, other: Client, cents: int, key: str, *, payer_is: str, same_as: int | str
+    ) -> None:
+        path, amount = f"/balances/{other.account.id}/", f"{cents // 100}.{cents % 100:02}"
+        fields: dict[str, Any] = {"payer": payer_is, "amount": amount, "note": key, "request_key": key}
+        sent = (await player.form(path, expect=(302, 409), **fields))[0]
+        if sent.status_code == 409:
+            await player.form(path, **fields, **self._answer(sent.text.partition('id="record"')[2], same_as))
+
+    def _answer(self, html: str, same_as: int | str) -> dict[str, Any]:
+        """Returns the fields that answer the page's question about similar payments, if it has one."""
+        if not (seen := SEEN.search(html)):
+            return {}
+        self.journal.counts["questions about similar payments"] += 1
+        return {"seen": seen[1], "same_as": same_as}
 
     async def _dispute(self, one: Client, other: Client, subject: str, remedy: str) -> bool:
         """Raised, answered, then withdrawn or conceded. True if it was conceded."""
