@@ -3,7 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from games.rules.engine import State
 from games.rules.record import MAX_BYTES, BadRecord, parse, verify
+from ginricky.lib.words import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,10 +24,20 @@ def run(options: Namespace) -> None:
     report = (
         f"OK: the commitment, the deal, every move ({len(record['moves'])}) and the score all hold.\n"
         f"{state.variant.title}, ending: {state.outcome.ending}. Points: {score}.\n"
-        f"Compare the commitment with the one shown during play: {record['commitment'].strip().lower()}"
+        f"Compare the commitment with the one shown during play: {record['commitment'].strip().lower()}\n"
+        f"{_result(state, names)}"
     )
     encoding = sys.stdout.encoding or "utf-8"  # a name may be in a script that this console lacks
     print(report.encode(encoding, "replace").decode(encoding))
+
+
+def _result(state: State, names: list[str]) -> str:
+    assert state.outcome
+    if (winner := state.outcome.winner) is None:
+        return "Result: nobody won."
+    loser = 1 - winner
+    lost = "the deal" if state.variant.counts_deals else counted(state.outcome.points[loser], "point")
+    return f"Result: {names[winner]} won, and {names[loser]} lost {lost}."
 
 
 def _read(path: str) -> bytes:
