@@ -4,7 +4,9 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import F, Q, QuerySet
+from django.core.validators import MaxLengthValidator
+from django.db.models import BigIntegerField, Case, Expression, F, Q, QuerySet, When
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from accounts.models import User
@@ -31,10 +33,11 @@ class AnyCaseChoice(forms.ChoiceField):
 
 
 class HistoryFilter(forms.Form):
+    # Chosen from a list, but an address may spell the name in any way.
     opponent = forms.CharField(
         required=False,
-        max_length=2 * limits.NAME_LENGTH,
-        widget=forms.TextInput({"list": "recent-opponents", "autocapitalize": "none", "autocomplete": "off"}),
+        validators=[MaxLengthValidator(2 * limits.NAME_LENGTH)],
+        widget=forms.Select,
     )
     variant = AnyCaseChoice(
         label="Game",
@@ -43,6 +46,11 @@ class HistoryFilter(forms.Form):
     )
     result = AnyCaseChoice(
         required=False, choices=[("", "Any"), ("won", "Won"), ("lost", "Lost"), ("none", "No winner")]
+    )
+    sort = AnyCaseChoice(
+        label="Sort by",
+        required=False,
+        choices=[("", "Newest"), ("win", "Biggest win"), ("loss", "Biggest loss")],
     )
     since = DayField(label="From", required=False)
     until = DayField(label="To", required=False)
@@ -58,6 +66,21 @@ class HistoryFilter(forms.Form):
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
         if since and until and since > until:
             self.add_error("until", "This is before the first date.")
+
+    def list_opponents_of(self, player: User) -> None:
+        """Fill the list with everyone whom the player has played, and select the one in the address."""
+        started = Series.objects.filter(started_at__isnull=False)
+        listed = Q(pk__in=started.filter(challenger=player).values("opponent"))
+        listed |= Q(pk__in=started.filter(opponent=player).values("challenger"))
+        self.is_valid()
+        if chosen := self.cleaned_data.get("opponent"):
+            listed |= Q(pk=chosen.pk)
+            self.data = dict(self.data.items(), opponent=chosen.username)
+        others = User.objects.filter(listed).order_by("computer_level", "name_key")
+        self.fields["opponent"].widget.choices = [
+            ("", "Anyone"),
+            *((other.username, f"{other} (closed)" if other.closed_at else str(other)) for other in others),
+        ]
 
     def games(self, player: User) -> QuerySet[Seat]:
         """The player's seats at finished games."""
@@ -86,6 +109,23 @@ class HistoryFilter(forms.Form):
             "none": Q(winner=None, ended_at__isnull=False),
         }
         return series.filter(self._common(results, variant="variant", when="started_at"))
+
+    def order_of_games(self, player: User) -> list[Any]:
+        points = F("game__score__points")
+        won = Case(When(game__score__winner=player, then=points), default=-points)
+        return [*self._by_size(won, stake="game__series__cents_per_point"), "-game__ended_at", "-game"]
+
+    def order_of_series(self, player: User) -> list[Any]:
+        lead = F("opponent_total") - F("challenger_total")
+        won = Case(When(challenger=player, then=lead), default=-lead)
+        return [*self._by_size(won, stake="cents_per_point"), "-started_at", "-pk"]
+
+    def _by_size(self, points_won: Expression, *, stake: str) -> list[Expression]:
+        """Returns the chosen order: by money, then by points, which is all that a free game has."""
+        if not self.is_valid() or not (sort := self.cleaned_data["sort"]):
+            return []
+        points = Cast(points_won, BigIntegerField())
+        return [size.desc() if sort == "win" else size.asc() for size in (points * F(stake), points)]
 
     def _common(self, results: dict[str, Q], *, variant: str, when: str) -> Q:
         chosen = self.cleaned_data

@@ -98,6 +98,11 @@ def series_table(series: QuerySet[Series], player: User) -> exports.Export:
         "your_points": lambda row: row.totals[0],
         "their_points": lambda row: row.totals[1],
         "amount_cents": lambda row: row.cents,
+        # The two totals above are of points lost, or of deals lost. These say so.
+        "points_you_lost": lambda row: None if row.series.deals else row.figures[0],
+        "points_they_lost": lambda row: None if row.series.deals else row.figures[1],
+        "deals_you_won": lambda row: row.figures[0] if row.series.deals else None,
+        "deals_they_won": lambda row: row.figures[1] if row.series.deals else None,
     }
     found = each_of(series.select_related("challenger", "opponent"))
     return exports.Export(columns, (SeriesRow(each, player) for each in found))

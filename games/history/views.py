@@ -11,7 +11,6 @@ from games.history import rows
 from games.history.filters import HistoryFilter
 from games.history.statistics import statistics_of
 from games.models import Seat
-from games.selectors import recent_opponents
 from ginricky.lib import exports, limits
 from ginricky.lib.refusals import Refused, throttle
 from ledger.balances import past_opponent
@@ -24,16 +23,16 @@ RECENT_GAMES = 5
 @require_safe
 def games(request: PlayerRequest) -> HttpResponse:
     form = HistoryFilter(request.GET)
-    page = _game_page(form.games(request.user), PAGE_ROWS, request.GET.get("page"))
+    seats = form.games(request.user).order_by(*form.order_of_games(request.user))
+    page = _game_page(seats, PAGE_ROWS, request.GET.get("page"))
     return _listing(request, "history/games.html", form, page)
 
 
 @require_safe
 def series(request: PlayerRequest) -> HttpResponse:
     form = HistoryFilter(request.GET)
-    found = (
-        form.series(request.user).order_by("-started_at", "-pk").prefetch_related("challenger", "opponent")
-    )
+    found = form.series(request.user).order_by(*form.order_of_series(request.user))
+    found = found.prefetch_related("challenger", "opponent")
     page: Page = Paginator(found, PAGE_ROWS).get_page(request.GET.get("page"))
     page.object_list = [rows.SeriesRow(each, request.user) for each in page]
     return _listing(request, "history/series.html", form, page)
@@ -62,10 +61,12 @@ def head_to_head(request: PlayerRequest, other_id: int) -> HttpResponse:
     player = request.user
     other = past_opponent(player, other_id)
     books = Statement(player, other)
+    everything = HistoryFilter({})
+    seats = everything.games(player).filter(opponent=other).order_by(*everything.order_of_games(player))
     context = {
         "other": other,
         "figures": statistics_of(player, against=other),
-        "page": _game_page(HistoryFilter({}).games(player).filter(opponent=other), RECENT_GAMES),
+        "page": _game_page(seats, RECENT_GAMES),
         "balance": books.balance,
         "chart": books.chart(),
     }
@@ -74,7 +75,7 @@ def head_to_head(request: PlayerRequest, other_id: int) -> HttpResponse:
 
 def _game_page(seats: QuerySet[Seat], size: int, number: str | None = None) -> Page:
     # Sorting bare ids is several times quicker than sorting whole rows.
-    ids = seats.order_by("-game__ended_at", "-game").values_list("pk", flat=True)
+    ids = seats.values_list("pk", flat=True)
     page: Page = Paginator(ids, size).get_page(number)
     found = rows.with_results(Seat.objects.all()).in_bulk(list(page))
     page.object_list = [rows.GameRow(found[pk]) for pk in page]
@@ -82,6 +83,5 @@ def _game_page(seats: QuerySet[Seat], size: int, number: str | None = None) -> P
 
 
 def _listing(request: PlayerRequest, template: str, form: HistoryFilter, page: Page) -> HttpResponse:
-    return render(
-        request, template, {"form": form, "page": page, "recent_opponents": recent_opponents(request.user)}
-    )
+    form.list_opponents_of(request.user)
+    return render(request, template, {"form": form, "page": page})

@@ -1,14 +1,28 @@
 import csv
 import json
+import re
 from datetime import UTC, datetime
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
+from accounts.models import User
 from games.history.views import PAGE_ROWS
 from games.models import Game
-from tests.support import dispute, downloaded, lost_game, move, open_games, pay, rule, start_series, words
+from tests.support import (
+    dispute,
+    downloaded,
+    invite,
+    lost_game,
+    move,
+    open_games,
+    pay,
+    rule,
+    start_series,
+    words,
+)
 
 THIRTY_ONE = "8s 8h 8d 7d 9d Kc 2s"
 
@@ -65,6 +79,7 @@ def test_a_day_is_the_players_own(games, ann, client_of):
         ("until=9999-12-31", "from 1900 to 2999"),
         ("since=2026-02-01&until=2026-01-01", "before the first date"),
         ("result=maybe", "valid choice"),
+        ("sort=colour", "valid choice"),
     ],
 )
 def test_a_bad_filter_names_the_cause(ann, client_of, query, cause):
@@ -120,3 +135,51 @@ def test_long_lists_are_paged_and_take_no_more_queries(ann, bob, reviewer, clien
 
     assert queries_after(1) == queries_after(PAGE_ROWS)
     assert 'href="?opponent=bob&amp;page=2"' in client_of(ann).get("/history/?opponent=bob").text
+
+
+def test_the_opponent_filter_lists_everyone_played(games, ann, outsider, reviewer, client_of):
+    def options(query=""):
+        select = re.search(r'(?s)<select name="opponent".*?</select>', client.get(f"/history/?{query}").text)
+        return re.findall(r'<option value="([^"]*)"( selected)?>([^<]*)', select[0])
+
+    (game,) = open_games(start_series(ann, User.objects.computer("easy")))
+    move(game, ann, "resign")
+    invite(ann, reviewer)
+    User.objects.filter(pk=outsider.pk).update(is_active=False, closed_at=timezone.now())
+    client = client_of(ann)
+    assert [label for *_, label in options()] == ["Anyone", "Bob", "Cy (closed)", "Computer (easy)"]
+    pages = [client.get("/history/", {"opponent": value}).context["page"] for value, *_ in options()]
+    assert [len(page) for page in pages] == [5, 2, 2, 1]
+    for query, name in (("opponent=+BOB+", "Bob"), ("opponent=rey", "Rey")):
+        assert [value for value, selected, _ in options(query) if selected] == [name]
+
+
+@pytest.mark.parametrize("path", ["/history/", "/history/series/"])
+def test_lists_sort_by_money_and_then_by_points(ann, bob, client_of, path, monkeypatch):
+    for loser, winner in ((ann, bob), (bob, ann)):
+        lost_game(loser, winner, cents_per_point=100)
+        lost_game(loser, winner, THIRTY_ONE, cents_per_point=0)
+        lost_game(loser, winner, cents_per_point=0)
+        lost_game(loser, winner, THIRTY_ONE, cents_per_point=1)
+
+    def sizes(sort):
+        page = client_of(ann).get(path, {"sort": sort}).context["page"]
+        return [(row.cents, sum(row.totals) if "series" in path else row.score.points) for row in page]
+
+    biggest_win_first = [(1000, 10), (31, 31), (0, 31), (0, 10), (0, 10), (0, 31), (-31, 31), (-1000, 10)]
+    assert sizes("win") == biggest_win_first
+    assert sizes("loss") == biggest_win_first[::-1]
+    monkeypatch.setattr("games.history.views.PAGE_ROWS", 2)
+    assert 'href="?sort=win&amp;page=2">Next' in client_of(ann).get(path, {"sort": "win"}).text
+
+
+def test_the_series_download_says_what_its_figures_count(ann, bob, client_of):
+    match = start_series(ann, bob, "rummy", deals=5)
+    for loser in (ann, ann, bob, bob, bob):
+        move(open_games(match)[0], loser, "resign")
+    lost_game(ann, bob)
+    deals, points = json.loads(downloaded(client_of(ann).get("/history/series.json")))["items"]
+    names = ("your_points", "their_points", "deals_you_won", "deals_they_won")
+    names += ("points_you_lost", "points_they_lost")
+    assert (deals["result"], *map(deals.get, names)) == ("won", 2, 3, 3, 2, None, None)
+    assert (points["result"], *map(points.get, names)) == ("lost", 10, 0, None, None, 10, 0)
