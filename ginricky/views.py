@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
+from ginricky.lib import stale_forms
 from ginricky.lib.outages import STORE_ERRORS, TRY_AGAIN, outage_behind
 from ginricky.lib.refusals import CODE_BY_STATUS
 
@@ -59,6 +60,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if stale_forms.sent_one(request, reason):
+        return stale_forms.way_on(request)
     text = "Nothing was changed. Go back, reload the page and try again; the site needs cookies."
     return render(request, "error.html", {"title": "That page had gone stale", "text": text}, status=403)
 
@@ -66,6 +69,17 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     context = {"title": "Not in this pack", "text": "There is no such page, or it belongs to someone else."}
     return render(request, "error.html", context, status=404)
+
+
+def too_many_tries(request: HttpRequest) -> HttpResponse:
+    """For allauth's limits on its pages, which all count over a minute."""
+    context = {
+        "title": "Too many tries",
+        "text": "Nothing was changed. Wait a minute, then go back and try again.",
+    }
+    response = render(request, "error.html", context, status=429)
+    response["Retry-After"] = "60"
+    return response
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -15,8 +15,17 @@ LAYERS = ["ginricky", "accounts", "ledger", "games"]
 TEMPLATES = PROJECT / "templates"
 # By how its path starts. Any other template is games'.
 TEMPLATES_OF = {
-    "ginricky": ("base.html", "error.html", "forms/", "parts/", "pwa/", "live/refusal", "admin/base_site"),
-    "accounts": ("account/", "accounts/", "allauth/", "admin/accounts/", "admin/reset_link"),
+    "ginricky": (
+        "base.html",
+        "error.html",
+        "send_again.html",
+        "forms/",
+        "parts/",
+        "pwa/",
+        "live/refusal",
+        "admin/base_site",
+    ),
+    "accounts": ("account/", "accounts/", "allauth/", "mfa/", "admin/accounts/", "admin/reset_link"),
     "ledger": ("ledger/",),
 }
 # Where the site is put together, and its frame.

@@ -1,15 +1,18 @@
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.http.response import HttpResponseRedirectBase
 from django.middleware.gzip import GZipMiddleware
 from django.shortcuts import render
+from django.template.loader import render_to_string
 
 from ginricky.lib import htmx
 from ginricky.lib.refusals import Refused, TooFast
-from ginricky.lib.web import redirect_back
+from ginricky.lib.web import came_from, redirect_back
 
 
 class Middleware:
@@ -28,11 +31,24 @@ class LoginMiddleware(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Callable) -> HttpResponseRedirectBase:  # type: ignore[override]
         if htmx.sent(request):
             return htmx.to_login(request)
-        return super().handle_no_permission(request, view_func)
+        if request.method != "POST":
+            return super().handle_no_permission(request, view_func)
+        # A login leads on by GET, which the form's own address may not take: so back to its page.
+        messages.warning(request, "You were logged out, so nothing was changed. Log in, and try again.")
+        return redirect_to_login(urlsplit(came_from(request))._replace(scheme="", netloc="").geturl())
 
 
 class RefusalMiddleware(Middleware):
     """Shows a service's refusal on the page that the player came from."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        if response.status_code == 405 and not response.content:
+            # As when a phone restores a tab whose last step was a post.
+            text = "That address cannot be opened like this. Opening it changed nothing."
+            context = {"title": "No page here", "text": text}
+            response.content = render_to_string("error.html", context, request)
+        return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Refused):

@@ -24,9 +24,16 @@ def absolute_url(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
+def is_ours(request: HttpRequest, url: str) -> bool:
+    return url_has_allowed_host_and_scheme(url, {request.get_host(), settings.PUBLIC_URL.partition("://")[2]})
+
+
+def came_from(request: HttpRequest, fallback: str = "/") -> str:
+    """Returns the address of our page that sent the request. A form that stands in for one names it."""
+    page = request.POST.get("came_from") or request.headers.get("Referer", "")
+    return page if is_ours(request, page) else fallback
+
+
 def redirect_back(request: HttpRequest, fallback: str = "/", anchor: str = "") -> HttpResponseRedirect:
-    came_from = request.headers.get("Referer", "")
-    ours = {request.get_host(), settings.PUBLIC_URL.partition("://")[2]}
-    safe = url_has_allowed_host_and_scheme(came_from, ours)
-    url = came_from if safe else fallback
+    url = came_from(request, fallback)
     return HttpResponseRedirect(f"{url}#{anchor}" if anchor else url)

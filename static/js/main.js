@@ -8,6 +8,7 @@ import "./drag.js";
 import "./hints.js";
 import "./keys.js";
 import "./menu.js";
+import "./logins.js";
 import "./moves.js";
 import "./offers.js";
 import "./pointers.js";
