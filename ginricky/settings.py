@@ -172,6 +172,8 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword")
 ]
 LOGIN_REDIRECT_URL = "home"
+SESSION_COOKIE_NAME = env.cookie_name("sessionid")
+CSRF_COOKIE_NAME = env.cookie_name("csrftoken")
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {"login": "accounts.forms.LoginForm", "signup": "accounts.forms.SignupForm"}

@@ -6,6 +6,7 @@ import secrets
 from tempfile import TemporaryDirectory
 
 from ginricky.commands import serve
+from ginricky.hosting import throwaway
 
 add_arguments = serve.add_arguments
 
@@ -13,10 +14,9 @@ add_arguments = serve.add_arguments
 def run(options: argparse.Namespace) -> None:
     with TemporaryDirectory(prefix="ginricky-demo-", ignore_cleanup_errors=True) as folder:
         # Before Django reads any of it, so that nothing of a real site can be reached.
-        for name in list(os.environ):
-            if name.startswith("GINRICKY_") or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
-                del os.environ[name]
-        os.environ |= {"GINRICKY_DATA": folder, "DJANGO_SETTINGS_MODULE": "ginricky.settings"}
+        throwaway.use_only(folder)
+        os.environ["GINRICKY_COOKIE_PREFIX"] = f"demo{options.port}_"
+        os.environ["DJANGO_SETTINGS_MODULE"] = "ginricky.settings"
         from ginricky.hosting.startup import open_database
 
         print("The computer players are playing some games for you to look at…", flush=True)

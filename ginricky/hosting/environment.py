@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import secrets
 from email.utils import parseaddr
 from pathlib import Path
@@ -100,6 +101,18 @@ def public_url() -> SplitResult | None:
             f"GINRICKY_URL must be an address with no path, like https://cards.example.com, not {typed!r}."
         ) from None
     return url._replace(netloc=netloc)
+
+
+def cookie_name(name: str) -> str:
+    """Browsers share cookies among the ports of a host, so a second site there needs other names."""
+    prefix = text("GINRICKY_COOKIE_PREFIX")
+    # Browsers give a meaning of their own to some names that start with an underscore.
+    if prefix and not re.fullmatch(r"[A-Za-z0-9][\w-]{0,29}", prefix, re.ASCII):
+        raise ImproperlyConfigured(
+            "GINRICKY_COOKIE_PREFIX must be up to 30 letters, digits, _ and -, "
+            f"starting with a letter or digit, like club_, not {prefix!r}."
+        )
+    return prefix + name
 
 
 def currency() -> str:

@@ -26,10 +26,12 @@ def test_the_demo_serves_played_games_and_leaves_the_real_site_alone(tmp_path):
                 form = {
                     "login": name,
                     "password": password,
-                    "csrfmiddlewaretoken": client.cookies["csrftoken"],
+                    "csrfmiddlewaretoken": client.cookies[f"demo{port}_csrftoken"],
                 }
                 client.post("/accounts/login/", data=form)
                 seen += "".join(client.get(path).text for path in paths)
+                # Browsers share cookies among ports, so a real site's names would end its login.
+                assert not {"sessionid", "csrftoken"} & set(client.cookies)
     finally:
         demo.terminate()
         demo.communicate()

@@ -99,8 +99,9 @@ class Site:
 class Player:
     """A browser and a program, for one account."""
 
-    def __init__(self, url, stack, name=None, token=None, session=None, **http):
+    def __init__(self, url, stack, name=None, token=None, session=None, cookie_prefix="", **http):
         self.url, self.stack, self.name, self.token = url, stack, name, token
+        self.cookie_prefix = cookie_prefix
         cookies = {"sessionid": session, "csrftoken": "x" * 32} if session else {}
         self.http = httpx.Client(base_url=url, cookies=cookies, trust_env=False, timeout=WAIT, **http)
         stack.enter_context(self.http)
@@ -112,7 +113,8 @@ class Player:
         )
 
     def post(self, path, headers=None, **fields):
-        token = [cookie.value for cookie in self.http.cookies.jar if cookie.name == "csrftoken"][-1]
+        name = f"{self.cookie_prefix}csrftoken"
+        token = [cookie.value for cookie in self.http.cookies.jar if cookie.name == name][-1]
         return self.http.post(path, data={"csrfmiddlewaretoken": token, **fields}, headers=headers)
 
     def log_in(self, name, origin):
@@ -120,7 +122,8 @@ class Player:
         return self.post("/accounts/login/", {"Origin": origin}, login=name, password=PASSWORD)
 
     def socket(self, url=None, **options):
-        cookie = {"Cookie": f"sessionid={self.http.cookies['sessionid']}"}
+        name = f"{self.cookie_prefix}sessionid"
+        cookie = {"Cookie": f"{name}={self.http.cookies[name]}"}
         url = (url or self.url).replace("http", "ws") + "/ws/"
         return self.stack.enter_context(connect(url, additional_headers=cookie, **options))
 

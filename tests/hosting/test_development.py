@@ -68,7 +68,7 @@ def test_make_dev_has_sockets_and_styles_reloads_shows_errors_and_spares_a_real_
     server = Reloading(**real.environment)
     server.folder = checkout
     real.stack.push(server.run(*make_dev(server.port)))
-    player = Player(server.wait_until_ready().url, real.stack)
+    player = Player(server.wait_until_ready().url, real.stack, cookie_prefix="dev_")
 
     def text_of(path):
         return player.http.get(path).text

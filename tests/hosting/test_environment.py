@@ -21,6 +21,7 @@ HIDDEN = "hunter2"
         ("GINRICKY_CURRENCY", "JPY"),
         ("GINRICKY_INVITE_ONLY", "perhaps"),
         ("GINRICKY_COMPUTER_PAUSE", "nan"),
+        ("GINRICKY_COOKIE_PREFIX", "my club;"),
         ("GINRICKY_PROXIES", "1.5"),
         ("GINRICKY_SECRET_KEY", HIDDEN),
         ("GINRICKY_ADMIN_EMAIL", "host@example.com"),
