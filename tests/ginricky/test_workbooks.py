@@ -7,6 +7,7 @@ from python_calamine import CalamineWorkbook
 
 from games.models import Game
 from ginricky.lib import exports, workbooks
+from tests.servers import PROJECT
 from tests.support import downloaded, lost_game, pay
 
 NOTES = [
@@ -94,3 +95,11 @@ def test_a_failure_leaves_no_file_behind(tmp_path, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         workbooks.write(BytesIO(), ["N"], ([1 / number] for number in (1, 0)))
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("typed", "guarded"), [("=2+3", "⇥=2+3"), ("007", "⇥007"), ("paid; +2 tip", "paid;⇥ +2 tip")]
+)
+def test_the_docs_show_what_the_csv_does_to_a_note(typed, guarded):
+    assert exports.as_text_cell(typed) == guarded.replace("⇥", "\t")
+    assert f"`{guarded}`" in (PROJECT / "docs/money-and-disputes.md").read_text()
