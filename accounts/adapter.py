@@ -1,19 +1,37 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
+from django.urls import reverse
 
 from accounts import invitations
 from accounts.models import User
 from accounts.names import name_key, tidy_name
+from ginricky.lib import limits
 from ginricky.lib.refusals import Conflict
+
+_LOCKED = f"Too many tries. The lock lasts {limits.WRONG_GUESSES.seconds // 60} minutes at most."
+_PROOFS = {
+    "reauthenticate": "Use your password",
+    "reauthenticate_by_code": "Have a code mailed",
+    "mfa_reauthenticate": "Use your authenticator app",
+}
 
 
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_taken": "That name is taken. Capitals and spaces do not make a name different.",
         "username_password_mismatch": "That name and password do not match.",
+        "too_many_login_attempts": _LOCKED,
+        "rate_limited": _LOCKED,
+        "password_locked": f"{_LOCKED} A password reset lifts it at once.",
+        "incorrect_password": "That is not your password.",
+        "enter_current_password": "That is not your current password.",
+        "email_taken": "Another account has that address.",
+        "duplicate_email": "Your account already has that address.",
     }
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
@@ -28,11 +46,29 @@ class AccountAdapter(DefaultAccountAdapter):
         if typed := credentials.get("username"):
             player = User.objects.named(typed)
             credentials["username"] = player.username if player else name_key(typed)
-        return super().authenticate(request, **credentials)
+        try:
+            return super().authenticate(request, **credentials)
+        except ValidationError as error:
+            if error.code == "too_many_login_attempts":
+                raise self.validation_error("password_locked") from None
+            raise
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         # allauth's own key holds the Host header, so each port that a client names would get a new count.
-        return credentials.get("email", credentials.get("username", "")).lower()
+        login = credentials.get("email", credentials.get("username", "")).lower()
+        # Guesses count against one password, so a new one lifts the lock, however it was set.
+        player = User.objects.named(credentials.get("username", ""))
+        return f"{login} {player.password}" if player else login
+
+    def get_reauthentication_methods(self, user: User) -> list[dict]:
+        return [
+            method | {"description": _PROOFS[method["id"]]}
+            for method in super().get_reauthentication_methods(user)
+            if settings.HAS_MAIL or method["id"] != "reauthenticate_by_code"
+        ]
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return invitations.may_sign_up(request)

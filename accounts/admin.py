@@ -1,17 +1,23 @@
 from typing import Any
 
+from allauth.account import admin as account_admin
 from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
+from allauth.mfa import admin as mfa_admin
+from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
+from accounts import invitations, second_factor
 from accounts.models import Invitation, Notice, User
 from accounts.names import name_key
 from accounts.notifications.inbox import notify
@@ -21,10 +27,15 @@ from ginricky.lib.web import absolute_url
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
+def _is_off_limits(player: User, helper: User) -> bool:
+    # Or whoever may help players could take over a superuser.
+    return bool(player.closed_at) or (player.is_staff and not helper.is_superuser)
+
+
 @admin.register(User)
 class PlayerAdmin(auth_admin.UserAdmin):
     fieldsets = [
-        (None, {"fields": ["username", "is_active"]}),
+        (None, {"fields": ["username", "is_active", "second_factor"]}),
         ("Staff", {"fields": _POWERS, "description": "To review disputes: staff status, and Reviewers."}),
         ("Dates", {"fields": ["date_joined", "last_login", "closed_at"]}),
     ]
@@ -38,12 +49,17 @@ class PlayerAdmin(auth_admin.UserAdmin):
         return super().get_search_results(request, queryset, name_key(search_term))
 
     def get_readonly_fields(self, request: Any, obj: User | None = None) -> list[str]:
-        return ["date_joined", "last_login", "closed_at", *(() if request.user.is_superuser else _POWERS)]
+        facts = ["second_factor", "date_joined", "last_login", "closed_at"]
+        return [*facts, *(() if request.user.is_superuser else _POWERS)]
+
+    def second_factor(self, player: User) -> str:
+        if not (app := Authenticator.objects.filter(user=player, type=Authenticator.Type.TOTP).first()):
+            return "None"
+        url = reverse("admin:mfa_authenticator_delete", args=[app.pk])
+        return format_html('An authenticator app. <a href="{}">Remove it</a>', url)
 
     def has_change_permission(self, request: Any, obj: User | None = None) -> bool:
-        # Or whoever may help players could take over a superuser.
-        off_limits = obj and (obj.closed_at or (obj.is_staff and not request.user.is_superuser))
-        return not off_limits and super().has_change_permission(request, obj)
+        return not (obj and _is_off_limits(obj, request.user)) and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False  # other players' books name them
@@ -64,6 +80,7 @@ class PlayerAdmin(auth_admin.UserAdmin):
         notify(player, Notice.Kind.ACCOUNT, text, reverse("account"))
         context = {
             "title": f"Reset link for {player}",
+            "player": player,
             "link": absolute_url(request, reverse("account_reset_password_from_key", args=key)),
             "days": settings.PASSWORD_RESET_TIMEOUT // 86400,
         }
@@ -74,11 +91,15 @@ class PlayerAdmin(auth_admin.UserAdmin):
 class InvitationAdmin(admin.ModelAdmin):
     list_select_related = ["made_by", "used_by"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
+        is_usable = Exists(invitations.usable().filter(pk=OuterRef("pk")))
+        return super().get_queryset(request).annotate(is_usable=is_usable)
+
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        def link(invitation: Invitation) -> str:
-            return (
-                "" if invitation.used_by else absolute_url(request, reverse("join", args=[invitation.token]))
-            )
+        def link(invitation: Any) -> str:
+            if invitation.is_usable:
+                return absolute_url(request, reverse("join", args=[invitation.token]))
+            return "Used" if invitation.used_by else "Ended"
 
         return ["__str__", "note", link, "made_by", "used_by"]
 
@@ -86,3 +107,42 @@ class InvitationAdmin(admin.ModelAdmin):
         if not change:
             obj.made_by = request.user
         obj.save()
+
+
+admin.site.unregister([Authenticator, EmailAddress])
+
+
+@admin.register(Authenticator)
+class _SecondFactorAdmin(mfa_admin.AuthenticatorAdmin):
+    """Shows no secret and sets none: whoever knew one could make its codes."""
+
+    fields = ["user", "type", "created_at", "last_used_at"]
+    actions = None
+    delete_confirmation_template = "admin/accounts/remove_second_factor.html"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
+        off_limits = obj and _is_off_limits(obj.user, request.user)
+        return not off_limits and super().has_delete_permission(request, obj)
+
+    def delete_model(self, request: HttpRequest, obj: Any) -> None:
+        second_factor.remove(player=obj.user, by=f"{request.user}, an admin,")
+
+
+@admin.register(EmailAddress)
+class _AddressAdmin(account_admin.EmailAddressAdmin):
+    """Only a superuser sets one: a reset link can be mailed to it, which takes the account."""
+
+    def has_add_permission(self, request: Any) -> bool:
+        return request.user.is_superuser
+
+    def has_change_permission(self, request: Any, obj: Any = None) -> bool:
+        return request.user.is_superuser
+
+    def get_actions(self, request: Any) -> dict[str, Any]:
+        return super().get_actions(request) if request.user.is_superuser else {}

@@ -1,11 +1,18 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.account.models import EmailAddress
+from allauth.core import context, ratelimit
 from django import forms
 from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest
 
-from accounts.middleware import time_zones
+from accounts import zones
 from accounts.models import User
+from ginricky.lib.words import counted
+
+_PASSWORD_HELP = "At least 8 characters."
 
 
 def _ask_for_name(field: Any) -> None:
@@ -32,16 +39,82 @@ class SignupForm(allauth.SignupForm):
         _drop_placeholders(self)
         self.order_fields(["username", "password1", "email"])
         self.fields["username"].help_text = "What your friends will see, and challenge you by."
-        self.fields["password1"].help_text = "At least 8 characters."
-        self.fields["email"].help_text = "Only for a forgotten password, and reminders if you ask for them."
+        self.fields["password1"].help_text = _PASSWORD_HELP
+        self.fields["email"].help_text = (
+            "Only for a forgotten password, and reminders if you ask for them."
+            if settings.HAS_MAIL
+            else "This site sends no mail. Only its admins can see the address."
+        )
 
 
-def _time_zone_choices() -> list[tuple[str, str]]:
-    return [("", "Follow this device"), *((zone, zone.replace("_", " ")) for zone in sorted(time_zones()))]
+class AddressForm(allauth.AddEmailForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _drop_placeholders(self)
+        self.fields["email"].label = "New address"
+
+    def save(self, request: HttpRequest) -> EmailAddress:
+        addresses = EmailAddress.objects
+        typed = self.cleaned_data["email"]
+        address = addresses.add_new_email(request, self.user, typed, send_verification=settings.HAS_MAIL)
+        if not settings.HAS_MAIL:  # it can never be confirmed, so it takes over at once
+            addresses.filter(user=self.user).exclude(pk=address.pk).delete()
+            messages.success(request, f"{address} is saved.")
+        if not addresses.get_verified(self.user):
+            address.set_as_primary()
+        return address
+
+
+class ForgottenPasswordForm(allauth.ResetPasswordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _drop_placeholders(self)
+
+
+class PasswordAgainForm(allauth.ReauthenticateForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _drop_placeholders(self)
+
+
+class _NewPassword(forms.Form):
+    """Whoever knew the old password could make a token, and a token can stake money."""
+
+    user: User
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _drop_placeholders(self)
+        self.fields["password1"].label, self.fields["password1"].help_text = "New password", _PASSWORD_HELP
+        self.fields["password2"].label = "New password again"
+        if self.user and (count := self.user.api_tokens.count()):
+            self.fields["keep_tokens"] = forms.BooleanField(
+                label=f"Keep my {counted(count, 'API token')}",
+                help_text="Unless you tick this, every token is revoked: one can stake money as you.",
+                required=False,
+            )
+
+    def save(self) -> None:
+        super().save()  # type: ignore[misc]
+        if not self.cleaned_data.get("keep_tokens") and (count := self.user.api_tokens.all().delete()[0]):
+            messages.info(context.request, f"Revoked {counted(count, 'API token')}.")
+
+
+class ChangePasswordForm(_NewPassword, allauth.ChangePasswordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["oldpassword"].label = "Current password"
+
+
+class ResetPasswordForm(_NewPassword, allauth.ResetPasswordKeyForm):
+    def save(self) -> None:
+        super().save()
+        # The name's count starts afresh with its password. This is for the count of the visitor's address.
+        ratelimit.clear(context.request, action="login_failed", key=self.user.username)
 
 
 class PreferencesForm(forms.ModelForm):
-    time_zone = forms.ChoiceField(choices=_time_zone_choices, required=False)
+    time_zone = forms.ChoiceField(required=False)
 
     class Meta:
         model = User
@@ -54,5 +127,7 @@ class PreferencesForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        choices = [("", "Follow this device"), *zones.choices(keeping=self.instance.time_zone)]
+        self.fields["time_zone"].choices = choices  # type: ignore[attr-defined]
         if not settings.HAS_MAIL:
             del self.fields["wants_email"]

@@ -1,8 +1,11 @@
 """Signing up by invitation. Opening an invitation's link leaves it in the visitor's session."""
 
+import re
+
 from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.module_loading import import_string
 
 from accounts.models import Invitation, User
 from ginricky.lib.refusals import Conflict
@@ -19,14 +22,34 @@ def hold_challenge(request: HttpRequest, *, token: str, challenger: User) -> Non
         hold(request, Invitation.objects.get_or_create(token=token, defaults=details)[0])
 
 
+def hold_from_address(request: HttpRequest) -> None:
+    """The sign-up page's address names its invitation, and so works in another browser too."""
+    named = request.GET.get("invitation") or request.GET.get("next", "")  # the next page may be a challenge
+    if (token := re.search(r"([\w-]+)/?$", named, re.ASCII)) and settings.INVITE_ONLY:
+        for invitation in Invitation.objects.filter(token=token[1]):
+            hold(request, invitation)
+
+
 def may_sign_up(request: HttpRequest) -> bool:
-    return not settings.INVITE_ONLY or _held(request).exists()
+    return not settings.INVITE_ONLY or usable().filter(token=_token(request)).exists()
 
 
 def use_up(request: HttpRequest, player: User) -> None:
-    if settings.INVITE_ONLY and not _held(request).update(used_by=player):
-        raise Conflict("Someone has just used that invitation. Ask for a new one.")
+    if settings.INVITE_ONLY and not usable().filter(token=_token(request)).update(used_by=player):
+        raise Conflict("That invitation has just been used, or has ended. Ask for a new one.")
 
 
-def _held(request: HttpRequest) -> QuerySet[Invitation]:
-    return Invitation.objects.filter(token=request.session.get("invitation", ""), used_by=None)
+def held(request: HttpRequest) -> Invitation | None:
+    """Returns the one that the visitor came by, even if it no longer admits anyone."""
+    return Invitation.objects.filter(token=_token(request)).first()
+
+
+def usable() -> QuerySet[Invitation]:
+    # With no join, PostgreSQL checks `used_by` again after waiting for another sign-up's update.
+    makers = User.objects.filter(is_active=True)
+    ended = import_string(settings.ENDED_INVITATIONS)()
+    return Invitation.objects.filter(used_by=None, made_by__in=makers).exclude(token__in=ended)
+
+
+def _token(request: HttpRequest) -> str:
+    return request.session.get("invitation", "")

@@ -117,6 +117,12 @@ class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True)  # SHA-256; the token itself is never stored
     created_at = models.DateTimeField(auto_now_add=True)
     last_used_at = models.DateTimeField(null=True)
+    request_key = models.UUIDField(null=True)  # made with the form, so that sending it twice makes one token
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["player", "request_key"], name="token_is_requested_once")
+        ]
 
 
 def _new_invitation_token() -> str:

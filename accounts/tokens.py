@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
 from django.http import Http404
@@ -28,7 +29,7 @@ def _digest(token: str) -> str:
 
 
 @transaction.atomic
-def issue(*, player: User, label: str) -> str:
+def issue(*, player: User, label: str, request_key: UUID | None = None) -> str:
     """Returns the new token, which cannot be had again."""
     label = " ".join(label.split())
     if not 0 < len(label) <= limits.TOKEN_LABEL_LENGTH or "\0" in label:
@@ -36,10 +37,16 @@ def issue(*, player: User, label: str) -> str:
     player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
     if player.is_computer or not player.is_active:
         raise Refused(f"{player} cannot log in, and so cannot have a token.")
+    if request_key and (first := player.api_tokens.filter(request_key=request_key).first()):
+        raise Conflict(
+            f"That form has already made the token “{first.label}”, which cannot be shown again. "
+            "If you did not copy it, revoke it and make another.",
+            code=Code.KEY_REUSED,
+        )
     if player.api_tokens.count() >= limits.TOKENS_PER_PLAYER:
         raise TooManyTokens(f"The limit is {limits.TOKENS_PER_PLAYER} tokens a player. Revoke one first.")
     token = PREFIX + secrets.token_urlsafe(32)
-    player.api_tokens.create(label=label, digest=_digest(token))
+    player.api_tokens.create(label=label, digest=_digest(token), request_key=request_key)
     return token
 
 

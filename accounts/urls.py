@@ -1,12 +1,19 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
-from accounts import views
+from accounts import allauth_pages, views
 from accounts.notifications import views as notifications
 
 urlpatterns = [
     path("accounts/", views.account, name="account"),
     path("accounts/tokens/", views.new_token, name="new_token"),
     path("accounts/tokens/<id:token_id>/revoke/", views.revoke_token, name="revoke_token"),
+    path("accounts/signup/", allauth_pages.signup, name="account_signup"),
+    path("accounts/email/", allauth_pages.email, name="account_email"),
+    re_path(
+        r"^accounts/confirm-email/(?P<key>[-:\w]+)/$",
+        allauth_pages.confirm_email,
+        name="account_confirm_email",
+    ),
     path("accounts/", include("allauth.urls")),
     path("inbox/", notifications.inbox, name="inbox"),
     path("join/<slug:token>/", views.join, name="join"),

@@ -1,3 +1,5 @@
+from uuid import UUID, uuid4
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
@@ -7,10 +9,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import invitations, tokens
+from accounts.addresses import addresses_of
 from accounts.forms import PreferencesForm
 from accounts.models import Invitation
 from accounts.notifications import mail
 from accounts.web import PlayerRequest
+from ginricky.lib import limits
 from ginricky.lib.web import absolute_url, shows_a_form
 
 
@@ -25,12 +29,22 @@ def account(request: PlayerRequest) -> HttpResponse:
         if settings.HAS_MAIL and player.wants_email and not mail.address_of(player):
             messages.warning(request, "No mail will come until you have a confirmed email address.")
         return redirect("account")
-    return render(request, "accounts/account.html", {"form": form})
+    context = {
+        "form": form,
+        "addresses": addresses_of(player),
+        "request_key": uuid4(),
+        "label_length": limits.TOKEN_LABEL_LENGTH,
+    }
+    return render(request, "accounts/account.html", context)
 
 
 @require_POST
 def new_token(request: PlayerRequest) -> HttpResponse:
-    token = tokens.issue(player=request.user, label=request.POST.get("label", ""))
+    try:
+        key = UUID(request.POST.get("request_key", ""))
+    except ValueError:
+        key = None
+    token = tokens.issue(player=request.user, label=request.POST.get("label", ""), request_key=key)
     return render(request, "accounts/new_token.html", {"token": token})
 
 
@@ -45,4 +59,4 @@ def revoke_token(request: PlayerRequest, token_id: int) -> HttpResponse:
 @require_safe
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitations.hold(request, get_object_or_404(Invitation, token=token))
-    return redirect("account_signup")
+    return redirect(reverse("account_signup", query={"invitation": token}))

@@ -19,6 +19,7 @@ _APPS = {
     "score": "games",
     "serve": "ginricky",
     "token": "accounts",
+    "unlock": "accounts",
     "verify": "games",
 }
 COMMANDS = list(_APPS)

@@ -128,6 +128,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "ginricky.urls"
 ABSOLUTE_URL_OVERRIDES = wiring.PAGES_OF_MODELS
 SLOTS = wiring.SLOTS
+ENDED_INVITATIONS = wiring.ENDED_INVITATIONS
 ASGI_APPLICATION = "ginricky.asgi.application"
 CSRF_FAILURE_VIEW = "ginricky.views.csrf_failure"
 FORM_RENDERER = "ginricky.lib.forms.FormRenderer"
@@ -176,7 +177,19 @@ SESSION_COOKIE_NAME = env.cookie_name("sessionid")
 CSRF_COOKIE_NAME = env.cookie_name("csrftoken")
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
-ACCOUNT_FORMS = {"login": "accounts.forms.LoginForm", "signup": "accounts.forms.SignupForm"}
+ACCOUNT_FORMS = {
+    "login": "accounts.forms.LoginForm",
+    "signup": "accounts.forms.SignupForm",
+    "add_email": "accounts.forms.AddressForm",
+    "reset_password": "accounts.forms.ForgottenPasswordForm",
+    "reset_password_from_key": "accounts.forms.ResetPasswordForm",
+    "change_password": "accounts.forms.ChangePasswordForm",
+    "reauthenticate": "accounts.forms.PasswordAgainForm",
+}
+ACCOUNT_RATE_LIMITS = {
+    "login_failed": f"10/m/ip,{limits.WRONG_GUESSES.most}/{limits.WRONG_GUESSES.seconds}s/key",
+    "confirm_email": f"{limits.CONFIRMATION_MAILS.most}/{limits.CONFIRMATION_MAILS.seconds}s/key",
+}
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
 ACCOUNT_SESSION_REMEMBER = True
@@ -184,7 +197,13 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = EMAIL_SUBJECT_PREFIX = "[Gin Ricky] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 MFA_TOTP_ISSUER = "Gin Ricky"
+MFA_TOTP_TOLERANCE = 1  # a code may roll over while it is carried from one app to the other
 MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_FORMS = {
+    "activate_totp": "accounts.second_factor.SetUpForm",
+    "authenticate": "accounts.second_factor.CodeForm",
+    "reauthenticate": "accounts.second_factor.CodeAgainForm",
+}
 
 # Mail
 

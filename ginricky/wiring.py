@@ -16,6 +16,9 @@ def _score_page(self: Any) -> str:
 # Django makes each of these its model's get_absolute_url method.
 PAGES_OF_MODELS = {"ledger.series": _series_page, "ledger.score": _score_page}
 
+# An invitation that is a challenge's link ends with the challenge.
+ENDED_INVITATIONS = "games.links.ended_tokens"
+
 # A page leaves room with {% slot "name" %}. These templates fill it, in order, and see the page's context.
 SLOTS = {
     "account.buttons": ["slots.html#rules"],

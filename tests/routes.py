@@ -166,7 +166,7 @@ def access_in(scene):
     for model, row, read, add, delete in (
         ("auth/group", Group.objects.get(), SUPERUSER, SUPERUSER, SUPERUSER),
         ("account/emailaddress", scene.address, SUPERUSER, SUPERUSER, SUPERUSER),
-        ("mfa/authenticator", scene.authenticator, SUPERUSER, SUPERUSER, SUPERUSER),
+        ("mfa/authenticator", scene.authenticator, SUPERUSER, nobody, SUPERUSER),
         ("accounts/invitation", scene.invitation, SUPERUSER, SUPERUSER, SUPERUSER),
         ("accounts/user", ann, SUPERUSER, SUPERUSER, nobody),
         ("ledger/series", scene.series, SUPERUSER, nobody, nobody),

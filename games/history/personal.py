@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
+from accounts.addresses import addresses_of
 from accounts.models import User
 from games.disputes.models import Dispute
 from games.history import rows
@@ -25,6 +26,7 @@ def data_of(player: User) -> dict[str, Any]:
     playing = Seat.objects.filter(player=player, stage=Seat.Stage.PLAYING)
     return {
         "account": _fields(player, *_ACCOUNT),
+        "email_addresses": [address._asdict() for address in addresses_of(player)],
         "currency": settings.CURRENCY,
         "api_tokens": list(player.api_tokens.values("label", "created_at", "last_used_at")),
         "inbox": (

@@ -29,6 +29,8 @@ ERROR_MAIL_REPEAT_SECONDS = 3600
 API_PAGE_ITEMS = 1000
 TOKEN_LABEL_LENGTH = 60
 
+WRONG_GUESSES = Rate("wrong passwords or codes", 5, 300)
+CONFIRMATION_MAILS = Rate("confirmation mails", 1, 180)
 MOVES = Rate("moves", 500, 5)
 FRAMES = Rate("socket messages", 1000, 5)
 CHALLENGES = Rate("challenges", 300, 60)

@@ -35,3 +35,8 @@ def glyph(name: str) -> SafeString:
 @register.simple_tag
 def has_mail() -> bool:
     return settings.HAS_MAIL
+
+
+@register.simple_tag
+def is_invite_only() -> bool:
+    return settings.INVITE_ONLY

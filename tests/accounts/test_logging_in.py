@@ -1,32 +1,14 @@
 import re
-import time
 
 import pytest
-from allauth.mfa.totp.internal import auth as totp
 from django.contrib.auth.models import Permission
 from django.test import Client
 
 from accounts.models import Invitation, User
+from tests.accounts.steps import NEW_PASSWORD, code_for, follow_reset_link, logs_in, sign_up
 from tests.support import PASSWORD, at_once, invite, lost_game, make_player, words
 
 pytestmark = pytest.mark.django_db
-NEW_PASSWORD = "a run of four"
-
-
-def sign_up(client, name, **fields):
-    return client.post("/accounts/signup/", {"username": name, "password1": PASSWORD, **fields})
-
-
-def logs_in(name, password=PASSWORD, port=80):
-    client = Client(headers={"Host": f"localhost:{port}"})
-    client.post("/accounts/login/", {"login": name, "password": password})
-    return "_auth_user_id" in client.session
-
-
-def follow_reset_link(link):
-    client = Client()
-    form = client.get(link, follow=True).request["PATH_INFO"]
-    return client.post(form, {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD})
 
 
 @pytest.mark.parametrize(
@@ -104,7 +86,7 @@ def test_with_no_mail_an_admin_makes_a_link_that_works_once(ann, client, client_
     link = re.search(r'value="(http\S+)"', admin.post(action).text)[1]
     follow_reset_link(link)
     assert logs_in("Ann", NEW_PASSWORD)
-    assert "Bad Token" in Client().get(link, follow=True).text
+    assert "This link no longer works" in Client().get(link, follow=True).text
     assert "Root, an admin, made a link" in ann.notices.get().text
 
 
@@ -152,9 +134,7 @@ def test_a_host_can_require_a_second_factor_of_staff(settings, reviewer, ann, bo
 
     client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
-    code = totp.format_hotp_value(totp.hotp_value(secret, int(time.time()) // 30))
-    settings.MFA_TOTP_TOLERANCE = 1  # the 30 seconds may turn over just now
-    client.post("/accounts/2fa/totp/activate/", {"code": code})
+    client.post("/accounts/2fa/totp/activate/", {"code": code_for(secret)})
     assert client.get("/admin/games/dispute/").status_code == client.get(replay).status_code == 200
     assert not logs_in("Rey")
 

@@ -5,6 +5,7 @@ import pytest
 from accounts import tokens
 from accounts.models import ApiToken
 from ginricky.lib import limits
+from tests.accounts.steps import hidden_fields
 from tests.support import ginricky
 
 
@@ -17,6 +18,16 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked(ann, client_of):
     assert token[3:] not in page + str(ApiToken.objects.values().get())
     client.post(f"/accounts/tokens/{ApiToken.objects.get().pk}/revoke/")
     assert tokens.player_for(token) is None
+
+
+def test_reloading_the_new_tokens_page_makes_no_other(ann, client_of):
+    client = client_of(ann)
+    form = hidden_fields(client.get("/accounts/")) | {"label": "My robot"}
+    assert "Your new token" in client.post("/accounts/tokens/", form).text
+    assert "already made the token “My robot”" in client.post("/accounts/tokens/", form, follow=True).text
+    assert ApiToken.objects.count() == 1
+    client.post("/accounts/tokens/", hidden_fields(client.get("/accounts/")) | {"label": "My robot"})
+    assert ApiToken.objects.count() == 2
 
 
 def test_the_limits_on_tokens(ann, client_of):

@@ -1,0 +1,49 @@
+"""allauth's pages, where they would leave a player with no reason or no way on."""
+
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.core import ratelimit
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts import invitations
+from ginricky.lib import limits
+
+
+class _SignupView(allauth.SignupView):
+    def is_open(self) -> bool:
+        invitations.hold_from_address(self.request)
+        return super().is_open()
+
+    def closed(self) -> HttpResponse:
+        context = {"invitation": invitations.held(self.request)}
+        return render(self.request, self.template_name_signup_closed, context)
+
+
+signup = _SignupView.as_view()
+
+
+def email(request: HttpRequest) -> HttpResponse:
+    typed = request.POST.get("email", "").strip().lower()
+    asks_for_mail = bool(typed and request.POST.keys() & {"action_add", "action_send"})
+    is_too_soon = asks_for_mail and not ratelimit.consume(
+        request, action="confirm_email", key=typed, dry_run=True
+    )
+    response = allauth.email(request)
+    if settings.HAS_MAIL and is_too_soon and response.status_code == 302:  # allauth sends none, and is silent
+        minutes = limits.CONFIRMATION_MAILS.seconds // 60
+        text = f"No new link is on its way to {typed}: the limit is one every {minutes} minutes."
+        messages.warning(request, f"{text} Ask again after that.")
+    return response
+
+
+@login_not_required
+def confirm_email(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+    try:
+        return allauth.confirm_email(request, **kwargs)
+    except Http404:  # pressed twice, or in two tabs: its page explains
+        return redirect(request.path)

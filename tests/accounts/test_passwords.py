@@ -1,0 +1,64 @@
+import pytest
+from django.test import Client
+
+from accounts import tokens
+from ginricky.lib import limits
+from tests.accounts.steps import NEW_PASSWORD, follow_reset_link, log_in, logs_in, reset_link_for
+from tests.support import PASSWORD, words
+
+
+@pytest.mark.parametrize("keep", [False, True])
+@pytest.mark.parametrize("way", ["reset", "change"])
+def test_a_new_password_revokes_tokens_unless_they_are_kept(ann, bob, client_of, way, keep):
+    mine, his = (tokens.issue(player=player, label="A robot") for player in (ann, bob))
+    client = client_of(ann) if way == "change" else Client()
+    form = client.get("/accounts/password/change/" if way == "change" else reset_link_for(ann), follow=True)
+    assert "Keep my 1 API token" in form.text
+    assert " checked" not in str(form.context["form"]["keep_tokens"])
+    fields = {"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+    fields |= {"keep_tokens": "on"} if keep else {}
+    done = client.post(form.request["PATH_INFO"], fields, follow=True).text
+    assert "Your password is changed" in done
+    assert ("Revoked 1 API token" in done) is not keep
+    assert (tokens.player_for(mine), tokens.player_for(his)) == (ann if keep else None, bob)
+
+
+def test_a_refused_reset_revokes_nothing(ann):
+    token = tokens.issue(player=ann, label="A robot")
+    assert "same password" in follow_reset_link(reset_link_for(ann), password2="another").text
+    assert tokens.player_for(token) == ann
+
+
+@pytest.mark.parametrize("guesses", [limits.WRONG_GUESSES.most, 12])  # 12 lock the visitor's address too
+def test_a_lock_says_how_long_it_lasts_and_a_reset_lifts_it(ann, client, guesses):
+    for _ in range(guesses):
+        log_in(client, "ann", "wrong")
+    assert "lasts 5 minutes at most. A password reset lifts it" in log_in(client, "Ann").text
+    follow_reset_link(reset_link_for(ann))
+    assert logs_in("Ann", NEW_PASSWORD)
+
+
+def test_a_password_that_the_host_sets_lifts_the_lock_too(ann):
+    for _ in range(limits.WRONG_GUESSES.most):
+        assert not logs_in("Ann", "wrong")
+    ann.set_password(NEW_PASSWORD)
+    ann.save()
+    assert logs_in("Ann", NEW_PASSWORD)
+
+
+def test_a_page_that_is_tried_too_often_says_how_long_to_wait(db, client):
+    answers = [client.post("/accounts/password/reset/", {"email": "ann@example.com"}) for _ in range(6)]
+    assert (answers[-1].status_code, answers[-1]["Retry-After"]) == (429, "60")
+    assert "Wait a minute" in answers[-1].text
+
+
+def test_a_reset_form_moved_to_another_browser_says_to_open_the_link_again(ann):
+    link = reset_link_for(ann)
+    moved = Client().get(link).url
+    assert "Open the first link again" in words(Client().get(moved))
+    assert "Your password is changed" in follow_reset_link(link).text
+    assert "This link no longer works" in words(Client().get(link))
+
+
+def test_no_page_says_that_a_password_changed_just_because_it_was_opened(db, client):
+    assert "changed" not in words(client.get("/accounts/password/reset/key/done/"))
