@@ -13,7 +13,7 @@ from accounts.names import name_key, tidy_name
 from ginricky.lib import limits
 from ginricky.lib.refusals import Conflict
 
-_LOCKED = f"Too many tries. The lock lasts {limits.WRONG_GUESSES.seconds // 60} minutes at most."
+_LOCKED = f"Too many failed tries. The lock lasts {limits.WRONG_GUESSES.seconds // 60} minutes at most."
 _PROOFS = {
     "reauthenticate": "Use your password",
     "reauthenticate_by_code": "Have a code mailed",

@@ -66,7 +66,9 @@ def test_a_bad_argument(new_site, arguments):
 
 
 def test_the_hosting_guide_has_every_setting():
-    source = "".join((PROJECT / "ginricky" / name).read_text() for name in ("settings.py", "hosting/environment.py"))
+    source = "".join(
+        (PROJECT / "ginricky" / name).read_text() for name in ("settings.py", "hosting/environment.py")
+    )
     names = set(re.findall(r'"(GINRICKY_\w+|[A-Z]+_URL)"', source))
     guide = (PROJECT / "docs" / "hosting.md").read_text()
     assert names == set(re.findall(r"^\| `([A-Z_2]+)` \|", guide, re.MULTILINE))
