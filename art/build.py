@@ -13,6 +13,8 @@ OUTPUT = SOURCE.parent / "static" / "art"
 
 RANKS, SUITS = "A23456789TJQK", "shdc"
 GOLD, IVORY, BURGUNDY, WINE = "#d9ac4f", "#fffdf7", "#8c2332", "#6d1826"
+# Takes the page's fill. A browser that forces pages dark changes backgrounds, and leaves a drawing alone.
+PAPER = '<rect width="100" height="140" rx="8"/>'
 
 
 def place(shape: str, x: float, y: float, scale: float = 1, fill: str = "") -> str:
@@ -44,7 +46,7 @@ def face(rank: str, suit: str) -> str:
         picture = place(f"court-{rank}", 67, 10.5, 0.92) + place(pip, 67, 123, 0.14, IVORY)
     else:
         picture = place(pip, 68, 106, 0.5)
-    return f'<g id="{rank}{suit}" fill="currentColor">{index}{picture}</g>'
+    return f'<g id="{rank}{suit}">{PAPER}<g fill="currentColor">{index}{picture}</g></g>'
 
 
 def back() -> str:
