@@ -3,12 +3,14 @@
 from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
+from django.db.models import F
 from django.http import Http404
 from django.template.loader import render_to_string
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from games.live.pushes import table_at
 from games.live.status import catch_up
+from games.models import LoggedMove
 from games.selectors import table_for
 from games.services.play import play_sent_move
 from games.services.seats import order_hand
@@ -34,6 +36,15 @@ class MoveMessage(BaseModel):
             stop_series=self.stop_series,
         )
         return table_at(position, player_id).html
+
+    def was_made_by(self, player_id: int) -> bool:
+        return LoggedMove.objects.filter(
+            game=self.game,
+            number=self.version + 1,
+            text=self.move,
+            game__seats__player=player_id,
+            game__seats__index=F("seat"),
+        ).exists()
 
 
 class ArrangeMessage(BaseModel):
@@ -75,24 +86,43 @@ def read(source: str | bytes | dict) -> Message:
 class Reply(NamedTuple):
     html: str
     moved_to: tuple[int, int] | None = None  # after a move: the game, and the version that `html` shows
+    is_refusal: bool = False
+
+
+class _Numbered(BaseModel):
+    ref: Number | None = None
 
 
 def reply_to(player_id: int, text: str) -> Reply:
+    """A message with a `ref` is sent until it is answered: its answer ends with a receipt that names it."""
+    try:
+        ref = _Numbered.model_validate_json(text).ref
+    except ValidationError:
+        ref = None
+    reply = _answer(player_id, text, may_be_repeat=ref is not None)
+    if ref is None:
+        return reply
+    return reply._replace(html=f"{reply.html}<!--{'refused' if reply.is_refusal else 'done'} {ref}-->")
+
+
+def _answer(player_id: int, text: str, *, may_be_repeat: bool) -> Reply:
     """A refusal is answered with its words, and with the table as it now stands."""
-    game_id = None
+    message = game_id = None
     try:
         message = read(text)
         game_id = getattr(message, "game", None)
         moved_to = (message.game, message.version + 1) if isinstance(message, MoveMessage) else None
         return Reply(message.answer(player_id), moved_to)
     except Http404:
-        return Reply(refusal_html("There is no such game of yours.", game_id))
+        return Reply(refusal_html("There is no such game of yours.", game_id), is_refusal=True)
     except Refused as refusal:
+        if may_be_repeat and isinstance(message, MoveMessage) and message.was_made_by(player_id):
+            return Reply(table_for(player_id, message.game).html)
         html = refusal_html(str(refusal), game_id)
         if game_id is not None and not isinstance(refusal, TooFast):
             with suppress(Http404):
                 html += table_for(player_id, game_id).html
-        return Reply(html)
+        return Reply(html, is_refusal=True)
 
 
 def respond(player_id: int, text: str) -> str:

@@ -1,10 +1,9 @@
 // The forms in a region post by htmx: once at a time, and never failing without a word.
-import { sync } from "./connection.js";
+import { NO_ANSWER, sync } from "./connection.js";
 import { all, on, parse, toast } from "./dom.js";
 import { stillness } from "./motion.js";
 import { catchUp, refreshSoon } from "./regions.js";
 
-const NO_ANSWER = "No answer from the site, so that may not have gone through. Please try again.";
 const FAILURES = {
   403: "This page has gone stale, so nothing was changed. Reload it and try again.",
   404: "That is no longer here, so nothing was changed.",

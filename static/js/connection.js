@@ -1,11 +1,12 @@
 // The line to the server: a socket when there is one, and htmx polling when there is not.
 // Whatever comes back is HTML, handed on as a "table", "refusal", "hint" or "status" event.
-import { emit, parse } from "./dom.js";
+import { emit, parse, toast } from "./dom.js";
 import { syncMessage } from "./holdings.js";
 
 const HEARTBEAT_MS = 20_000;
 // After a phone sleeps, a dead socket can look open for minutes; so one that is slow to answer is dropped.
 const ANSWER_MS = 4_000;
+export const NO_ANSWER = "No answer from the site, so that may not have gone through. Please try again.";
 const poller = document.getElementById("poller");
 const banner = document.getElementById("connection");
 let socket = null;
@@ -22,21 +23,21 @@ export function start() {
   setInterval(() => isOpen() && sync(), HEARTBEAT_MS);
   document.addEventListener("visibilitychange", () => document.hidden || wake());
   window.addEventListener("pageshow", (event) => event.persisted && wake());
-  window.addEventListener("online", wake);
-  window.addEventListener("offline", dropSocket);
+  // Only a reason to try the line: a browser can call itself offline on a network that works.
+  for (const type of ["online", "offline"]) window.addEventListener(type, wake);
 }
 
-/** Returns whether the message went by socket, where it can be lost without a word. */
+/** Returns a promise of the post's end, or null if it went by socket, where it can be lost without a word. */
 export function send(message) {
   const text = JSON.stringify(message);
   if (isOpen()) {
     socket.send(text);
     answerTimer ??= setTimeout(dropSocket, ANSWER_MS);
-  } else {
-    // One at a time, to arrive in order as they would by socket.
-    posts = posts.then(() => post(poller.getAttribute("hx-post"), { message: text }));
+    return null;
   }
-  return isOpen();
+  // One at a time, to arrive in order as they would by socket.
+  posts = posts.then(() => post(poller.getAttribute("hx-post"), { message: text }));
+  return posts;
 }
 
 export function post(url, values = {}) {
@@ -56,14 +57,14 @@ function wake() {
 }
 
 function connect() {
-  if (socket || !navigator.onLine) return;
+  if (socket) return;
   clearTimeout(retryTimer);
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/`);
   socket.onopen = sync;
   socket.onclose = dropSocket;
   socket.onmessage = ({ data }) => {
     answerTimer = void clearTimeout(answerTimer);
-    receive(data);
+    hear(data);
     if (data.includes('id="status"')) [failures, isProven] = [0, true];
   };
 }
@@ -73,17 +74,25 @@ function dropSocket() {
     socket.onopen = socket.onclose = socket.onmessage = null;
     socket.close();
   }
-  if (isProven || !navigator.onLine) showTrouble();
+  if (isProven) showTrouble();
   [socket, isProven] = [null, false];
   answerTimer = void clearTimeout(answerTimer);
   clearTimeout(retryTimer);
   retryTimer = setTimeout(connect, Math.min(500 * 2 ** failures++, 15_000) * (0.5 + Math.random()));
+  emit("dropped-socket");
   sync();
 }
 
 function showTrouble() {
   banner.textContent = navigator.onLine ? "Reconnecting…" : "You are offline. Reconnecting when you are back…";
   banner.hidden = false;
+}
+
+// The answer to a numbered message ends with a receipt: see games/live/protocol.py.
+function hear(html) {
+  const receipt = /<!--(done|refused) (\d+)-->$/.exec(html);
+  if (receipt) emit("receipt", { ref: Number(receipt[2]), isRefused: receipt[1] === "refused" });
+  receive(html);
 }
 
 function receive(html) {
@@ -102,14 +111,16 @@ document.addEventListener("htmx:configRequest", (event) => {
   const { elt, headers, parameters } = event.detail;
   headers["X-CSRFToken"] = document.body.dataset.csrf;
   if (elt !== poller) return;
-  if (isOpen() || !navigator.onLine) event.preventDefault();
+  if (isOpen()) event.preventDefault();
   else parameters.message = JSON.stringify(syncMessage());
 });
 
-poller.addEventListener("htmx:afterRequest", ({ detail: { xhr, elt } }) => {
+poller.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {
   // Logged in again, with a new token.
   if (xhr.status === 403) return location.reload();
-  if (xhr.status && xhr.status < 500) return receive(xhr.responseText);
+  if (xhr.status && xhr.status < 500) return hear(xhr.responseText);
   showTrouble();
-  if (elt !== poller) emit("refusal", { dataset: {}, textContent: "That did not go through. Please try again." });
+  // Messages are sent again by whoever sent them.
+  const isMessage = requestConfig.path === poller.getAttribute("hx-post");
+  if (!isMessage) toast(NO_ANSWER);
 });

@@ -28,11 +28,13 @@ export function delegate(type, selector, listener) {
   });
 }
 
+/** Returns the toast, which goes by itself. */
 export function toast(text, href) {
   const note = create("p", { className: "toast", textContent: text });
   if (href) note.append(create("a", { href, textContent: "Show" }));
   document.getElementById("toasts").replaceChildren(note);
   setTimeout(() => note.remove(), (href ? 8000 : 3000) + 40 * text.length);
+  return note;
 }
 
 /** Say something to a screen reader. */

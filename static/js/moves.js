@@ -1,11 +1,10 @@
 // Turns a table's form into one message, shows it at once, and takes it back if it is refused.
-import { send, sync } from "./connection.js";
 import { delegate, handCards, on, orderOf, tableOf, toast } from "./dom.js";
 import { setOff } from "./motion.js";
+import { deliver } from "./outbox.js";
 import { play } from "./sound.js";
 
-const PATIENCE_MS = 10_000;
-const pending = new Map();
+const pending = new Map(); // the version that each unanswered move was made at, by game
 
 delegate("submit", "form[data-message]", (form, event) => {
   const button = event.submitter;
@@ -18,18 +17,24 @@ delegate("submit", "form[data-message]", (form, event) => {
   if (pending.has(table.dataset.game)) return;
   delete table.dataset.arranging;
   if (message.type === "move") begin(table, button, message);
-  else send(message);
+  else sendOrder(message);
 });
 
 function begin(table, button, message) {
   const { game } = table.dataset;
-  const timer = setTimeout(() => {
-    refuse([game], "No answer from the site yet. The table will catch up when it is back.");
-    sync();
-  }, PATIENCE_MS);
+  const version = Number(message.version);
   if (button.matches(".card")) keepTwinInPlace(table, button);
   table.dataset.pending = "";
-  pending.set(game, { timer, bringBack: setOff(table, button), message, bySocket: send(message) });
+  pending.set(game, version);
+  const bringBack = setOff(table, button);
+  deliver(message, (isRefused) => {
+    if (pending.get(game) !== version) return;
+    pending.delete(game);
+    if (!isRefused) return;
+    bringBack();
+    delete tableOf(game)?.dataset.pending;
+    delete tableOf(game)?.dataset.arranging;
+  });
   if (button.matches(".card, .stock, .pile")) play(button.matches(".card") ? "discard" : "draw");
 }
 
@@ -43,27 +48,22 @@ function keepTwinInPlace(table, card) {
 
 export function arrange(table, cards) {
   table.dataset.arranging = orderOf(cards);
-  send({ type: "arrange", game: Number(table.dataset.game), order: orderOf(cards) });
+  sendOrder({ type: "arrange", game: Number(table.dataset.game), order: orderOf(cards) });
 }
 
-function settle(game) {
-  const move = pending.get(game);
-  clearTimeout(move?.timer);
-  pending.delete(game);
-  return move;
+function sendOrder(message) {
+  deliver(message, (isRefused) => isRefused && delete tableOf(message.game)?.dataset.arranging);
 }
 
-function refuse(games, text) {
-  for (const game of games) {
-    settle(game)?.bringBack();
-    delete tableOf(game)?.dataset.pending;
-    delete tableOf(game)?.dataset.arranging;
-  }
-  toast(text);
+on("refusal", ({ textContent }) => {
+  toast(textContent);
   play("refused");
-}
+});
 
-on("refusal", ({ dataset, textContent }) => refuse(dataset.game ? [dataset.game] : [...pending.keys()], textContent));
-on("shown", ({ fresh }) => fresh.isConnected && settle(fresh.dataset.game));
-// A move that is still pending went down with the socket. Its version keeps it from being made twice.
-on("reconnected", () => pending.forEach(({ message, bySocket }) => bySocket && send(message)));
+// A newer table may overtake the answer. One that is no newer, shown again, still waits for it.
+on("shown", ({ fresh }) => {
+  const { game, version } = fresh.dataset;
+  if (!fresh.isConnected || !pending.has(game)) return;
+  if (Number(version) > pending.get(game)) pending.delete(game);
+  else fresh.dataset.pending = "";
+});

@@ -59,6 +59,26 @@ def test_a_move_reaches_the_opponent_and_the_movers_other_tab_each_with_their_ow
     assert stale.endswith(reply)
 
 
+def test_a_numbered_move_gets_a_receipt_and_counts_as_done_only_for_whoever_made_it(socket_of, game):
+    starter, other = seated(game)
+    draw = {"type": "move", "game": game.pk, "version": 0, "move": "stock", "ref": 7}
+    mover = socket_of(starter)
+    first = ask(mover, **draw)
+    assert first.startswith("<section")
+    assert first.endswith("<!--done 7-->")
+    assert ask(mover, **draw) == first
+    opponent = socket_of(other)
+    for socket, change in (
+        (mover, {"move": "pile"}),
+        (mover, {"version": 2**63 - 1}),
+        (mover, {"game": 0}),
+        (mover, {"type": "dance"}),
+        (opponent, {}),
+    ):
+        assert ask(socket, **draw | change).endswith("<!--refused 7-->"), change
+    assert game.moves.count() == 1
+
+
 @pytest.mark.parametrize("origin", ["http://elsewhere.example", "http://127.0.0.1:1", "null"])
 def test_a_foreign_page_gets_no_socket(socket_of, ann, origin):
     with pytest.raises(InvalidStatus, match="403"):
