@@ -1,34 +1,43 @@
 // Dragging: from the stock or pile to draw, onto the pile to discard, along the hand to arrange it.
+import { wasPressAimed } from "./aim.js";
 import { delegate, emit, handCards } from "./dom.js";
 import { positions, travel } from "./motion.js";
 import { arrange } from "./moves.js";
+import { isSteady } from "./steady.js";
 import { lift } from "./taps.js";
 
 const START_PIXELS = 10;
-const HOLD_MS = 150; // A finger that rests this long on a card has picked it up.
-const FLICK_MS = 250; // A quicker swipe was more likely meant to scroll the page.
+// A scroll never throws: a finger plays a card only if it rests on it first, and again where it lets go.
+const HOLD_MS = 300;
+const LANDING_MS = 100;
 let drag = null;
 let justDragged = false;
 
 delegate("pointerdown", ".play .hand .card, .middle [name]", (button, event) => {
   const table = button.closest(".table");
   const card = button.matches(".card") ? button : button.querySelector(".card:last-child");
-  const canMove = button.name || table.querySelector("[data-order]");
-  if (event.button || !event.isPrimary || !canMove || "pending" in table.dataset) return;
-  drag = { table, button, card, x: event.clientX, y: event.clientY, since: event.timeStamp, started: false };
+  const canMove = card && (button.name || table.querySelector("[data-order]"));
+  if (event.button || !event.isPrimary || !canMove || !wasPressAimed() || "pending" in table.dataset) return;
+  const byMouse = event.pointerType === "mouse";
+  const holdTimer = byMouse ? null : setTimeout(() => card.classList.add("held"), HOLD_MS);
+  drag = { table, button, card, byMouse, holdTimer, start: event, rest: event, started: false, wasHeld: false };
 });
+
+const hasHeld = (event) => (drag.started ? drag.wasHeld : event.timeStamp - drag.start.timeStamp > HOLD_MS);
 
 document.addEventListener("pointermove", (event) => {
   if (!drag || !event.isPrimary) return;
-  const [x, y] = [event.clientX - drag.x, event.clientY - drag.y];
-  drag.started ||= Math.hypot(x, y) > START_PIXELS;
+  if (Math.hypot(event.x - drag.rest.x, event.y - drag.rest.y) > START_PIXELS) {
+    clearTimeout(drag.holdTimer);
+    Object.assign(drag, { wasHeld: hasHeld(event), started: true, rest: event });
+  }
   if (!drag.started) return;
   drag.card.classList.add("dragged");
-  drag.card.style.transform = `translate(${x}px, ${y}px)`;
+  drag.card.style.transform = `translate(${event.x - drag.start.x}px, ${event.y - drag.start.y}px)`;
 });
 
 document.addEventListener("touchmove", (event) => {
-  if (drag && event.cancelable && event.timeStamp - drag.since > HOLD_MS) event.preventDefault();
+  if (drag && event.cancelable && hasHeld(event)) event.preventDefault();
 }, { passive: false });
 
 document.addEventListener("pointerup", finish);
@@ -43,8 +52,10 @@ document.addEventListener("click", (event) => {
 
 function finish(event) {
   if (!drag || !event.isPrimary) return;
-  const { table, button, card, since, started } = drag;
+  const { table, button, card, byMouse, holdTimer, rest, started, wasHeld } = drag;
   drag = null;
+  clearTimeout(holdTimer);
+  card.classList.remove("held");
   if (!started || !table.isConnected) return;
   justDragged = true;
   setTimeout(() => (justDragged = false));
@@ -54,9 +65,9 @@ function finish(event) {
     return event.type === "pointerup" && x > left - slack && x < right + slack && y > top - slack && y < bottom + slack;
   };
   card.classList.remove("dragged");
-  const isPlayed = button.name && isOver(button === card ? ".pile .stack" : ".hand", 24);
-  const isFlick = event.pointerType !== "mouse" && event.timeStamp - since < FLICK_MS;
-  if (isPlayed && isFlick && !card.matches(".selected")) {
+  const isPlayed = button.name && (byMouse || wasHeld) && isOver(button === card ? ".pile .stack" : ".hand", 24);
+  const hasLanded = byMouse || event.timeStamp - rest.timeStamp > LANDING_MS;
+  if (isPlayed && !(hasLanded && isSteady(button))) {
     moveCard(table, card, null);
     if (button === card) lift(card);
   } else if (isPlayed) {

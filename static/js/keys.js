@@ -1,7 +1,10 @@
 // Playing by keyboard. The list that players see is in templates/parts/dialogs.html.
+import { allowsShortcut, useKeyboard } from "./aim.js";
 import { goToNext } from "./attention.js";
-import { all, announce, handCards, isOnScreen, isYourTurn, remembered, toast } from "./dom.js";
+import { announce, handCards, remembered, toast } from "./dom.js";
 import { moveCard } from "./drag.js";
+import { markedTable, markMoved } from "./marked.js";
+import { shortcutOf } from "./shortcuts.js";
 import { configure, settings } from "./sound.js";
 
 const letterKeys = remembered("letter-keys", true);
@@ -12,30 +15,25 @@ checkbox.addEventListener("change", () => letterKeys.set(checkbox.checked));
 const BUTTONS = { s: ".stock[name]", p: ".pile[name]", d: ".declare", h: ".ask" };
 const STEPS = { arrowleft: -1, arrowright: 1 };
 
-/** Of the tables on screen, the one with the focus, or else the first that waits for a move. */
-function currentTable() {
-  const tables = all(".table").filter((table) => isOnScreen(table.querySelector(".play") ?? table));
-  return tables.find((table) => table.contains(document.activeElement)) ?? tables.find(isYourTurn) ?? tables[0];
-}
-
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.closest("input:not([type=checkbox]), select, textarea");
-  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key.toLowerCase();
-  // Focus moves to the drawn card, so a held key would go on to discard it.
-  if (event.repeat && key === "enter") return event.preventDefault();
+  const key = shortcutOf(event);
   if (key === "?" && letterKeys.get()) return document.getElementById("keys-panel").togglePopover();
-  if (event.target.closest(".sheet:popover-open")) return;
+  if (!key || document.querySelector(".sheet:is(:popover-open)")) return;
   if (key in STEPS) return step(event, STEPS[key]);
   if (event.repeat || !letterKeys.get()) return;
+  if (key === "m") return toggleMute();
+  if (key !== "n" && !(key in BUTTONS)) return;
+  useKeyboard();
   if (key === "n") goToNext();
-  else if (key === "m") toggleMute();
-  else if (key in BUTTONS) press(currentTable()?.querySelector(BUTTONS[key]));
+  else press(BUTTONS[key]);
 });
 
-function press(button) {
-  if (!button) return;
-  if (!button.closest(".table").contains(document.activeElement)) button.focus();
+function press(selector) {
+  const table = markedTable();
+  if (!table && document.querySelector(".table")) toast("Keys play at a table that is in view. N goes to the next that waits.");
+  const button = table?.querySelector(selector);
+  if (!button || !allowsShortcut(button, markMoved.isOn)) return;
+  if (!table.contains(document.activeElement)) button.focus({ preventScroll: true });
   button.click();
 }
 
@@ -45,7 +43,7 @@ function toggleMute() {
 }
 
 function step(event, by) {
-  const table = currentTable();
+  const table = markedTable();
   const cards = table && !("pending" in table.dataset) ? handCards(table) : [];
   if (!cards.length) return;
   event.preventDefault();

@@ -1,5 +1,6 @@
 // The live site, for a player who is logged in. Each module adds one thing, and every page works without them.
 import "./actions.js";
+import "./aim.js";
 import "./alerts.js";
 import "./attention.js";
 import "./clock.js";
@@ -18,3 +19,4 @@ import "./tables.js";
 import "./taps.js";
 
 start();
+document.documentElement.classList.add("live"); // early.js stands down

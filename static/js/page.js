@@ -27,9 +27,10 @@ delegate("click", "[data-copy]", async (button) => {
   toast(copied || document.execCommand("copy") ? "Copied." : "It is selected: copy it from there.");
 });
 
-document.addEventListener("click", (event) => {
+// On the window, to hear the tap that aim.js keeps from the card beside a menu.
+window.addEventListener("click", (event) => {
   for (const menu of all("details.menu[open]")) menu.open = menu.contains(event.target);
-});
+}, true);
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") for (const menu of all("details.menu[open]")) menu.open = false;

@@ -2,11 +2,10 @@
 // Doing so must cost the player nothing: not the focus, not what they typed, not a question half answered.
 import { all, emit, on, parse } from "./dom.js";
 
-const STEADY_MS = 500;
 const behind = new Set(); // regions whose last refresh was lost or held back
-const steadyTimers = new Map();
 let stamps = null;
 let focusedName = null;
+let unfolded = [];
 
 on("status", ({ news }) => {
   const before = stamps;
@@ -17,7 +16,7 @@ on("status", ({ news }) => {
   catchUp();
 });
 
-document.addEventListener("toggle", catchUp, { capture: true });
+document.addEventListener("input", catchUp);
 
 export function refreshSoon(region) {
   if (region.hasAttribute("hx-get")) behind.add(region);
@@ -25,19 +24,19 @@ export function refreshSoon(region) {
 
 export function catchUp() {
   for (const region of behind) {
-    if (isAsking(region)) continue;
+    if (holdsTyping(region)) continue;
     behind.delete(region);
     htmx.ajax("GET", region.getAttribute("hx-get"), { source: region }).catch(() => {});
   }
 }
 
-const isAsking = (region) => region.querySelector("details.confirm[open]");
+const headingOf = (details) => details.querySelector("summary")?.textContent;
 const holdsTyping = (region) => all("textarea, input[type=text]", region).some(({ value }) => value);
 
-// Each rendering masks the CSRF token anew.
+// Each rendering masks the CSRF token anew, and knows nothing of what is unfolded or unsteady here.
 function gist(parent) {
   const markup = [...parent.children].map(({ outerHTML }) => outerHTML).join("");
-  return markup.replaceAll(/name="csrfmiddlewaretoken" value="\w*"/g, "");
+  return markup.replaceAll(/name="csrfmiddlewaretoken" value="\w*"| (open|data-unsteady)=""/g, "");
 }
 
 const controls = (region) => all("a, button, summary, input, textarea, [tabindex]", region);
@@ -50,20 +49,16 @@ document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const region = detail.target;
   if (!region.matches(".region") || !detail.shouldSwap) return;
-  if (isAsking(region)) refreshSoon(region);
-  if (detail.requestConfig.verb === "get") {
-    const isSame = gist(region) === gist(parse(detail.serverResponse));
-    detail.shouldSwap = !isSame && !isAsking(region) && !holdsTyping(region);
-  }
+  const isRefresh = detail.requestConfig.verb === "get";
+  if (isRefresh && holdsTyping(region)) refreshSoon(region);
+  if (isRefresh) detail.shouldSwap = !holdsTyping(region) && gist(region) !== gist(parse(detail.serverResponse));
+  unfolded = isRefresh ? all("details[open]", region).map(headingOf) : [];
   focusedName = region.contains(document.activeElement) ? nameOf(document.activeElement) : null;
 });
 
-// A button that has just slid under a finger must not take the second half of a double tap.
 document.addEventListener("htmx:afterSwap", ({ detail: { target: region } }) => {
   if (!region.matches(".region")) return;
-  region.classList.add("just-drawn");
-  clearTimeout(steadyTimers.get(region));
-  steadyTimers.set(region, setTimeout(() => region.classList.remove("just-drawn"), STEADY_MS));
+  for (const details of all("details", region)) details.open ||= unfolded.includes(headingOf(details));
 });
 
 // The focus never passes to a different button, which a second Enter would press.

@@ -1,6 +1,7 @@
 // Steps through a replay without leaving the page. Every position is already here, in a template.
 import { all, announce, delegate } from "./dom.js";
 import { positions, travel } from "./motion.js";
+import { shortcutOf } from "./shortcuts.js";
 
 const [board, slider, remark] = ["board", "slider", "remark"].map((id) => document.getElementById(id));
 const steps = all("template.step");
@@ -47,8 +48,8 @@ delegate("click", "[data-by], [data-step]", ({ dataset }, event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!by || event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input")) return;
+  const by = { arrowleft: -1, arrowright: 1 }[shortcutOf(event)];
+  if (!by) return;
   event.preventDefault();
   show(shown + by);
 });

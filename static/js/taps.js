@@ -19,6 +19,9 @@ document.addEventListener("click", (event) => {
   lift(card);
 });
 
+// The browser has taken the finger for a scroll.
+document.addEventListener("pointercancel", lower);
+
 export function lift(card) {
   const table = card.closest(".table");
   if ("pending" in table.dataset) return;

@@ -6,6 +6,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser import looking
 from tests.servers import skip_unless_ci
 from tests.support import seated
 
@@ -22,6 +23,7 @@ def browser():
     # Playwright runs an event loop in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        looking.before_each_press(patch)
         yield playwright.chromium.launch(executable_path=path)
 
 
@@ -68,6 +70,7 @@ def visit(browser, server, client_of):
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", note)
+        looking.before_each_key(page)
         if prepare:
             prepare(page)
         page.goto(path)

@@ -1,11 +1,13 @@
 """Scenes to play from, and ways to play them on a page."""
 
 import re
+import time
 from collections import Counter
 
 from playwright.sync_api import expect
 
 from games.rules.cards import LADDER, SUITS
+from tests.browser.looking import until_steady
 from tests.support import good_move, open_games, rig, seated, start_series
 
 RICKY = {"hands": ("2s 2h 2d 9c Tc Jc Kd", "6s 7s 8s 3c 3d 3h Ah"), "stock": "4d 4h Qc 5d 5h", "pile": "5c"}
@@ -49,13 +51,34 @@ def expect_version(table, version):
 
 
 def at_rest(page):
+    """Wait until no card is in flight, and everything has stood still for long enough to take a tap."""
     page.wait_for_function("() => document.getAnimations().every(({ playState }) => playState !== 'running')")
+    until_steady(page)
 
 
 def centre(locator):
     """A point on the part of a card that its neighbour leaves showing."""
     box = locator.bounding_box()
     return box["x"] + box["width"] * 0.3, box["y"] + box["height"] / 2
+
+
+def swipe(page, start, end, seconds, *, hold=0, land=0, steps=6):
+    """A finger's path, with its own timestamps, so that a slow machine does not make it a slow swipe.
+
+    It rests for `hold` seconds before it moves, and for `land` before it lets go.
+    """
+    (x, y), (to_x, to_y), began = start, end, time.time() - hold - seconds - land
+    session = page.context.new_cdp_session(page)
+
+    def touch(kind, after, *points):
+        event = {"type": kind, "touchPoints": points, "timestamp": began + after}
+        session.send("Input.dispatchTouchEvent", event)
+
+    touch("touchStart", 0, {"x": x, "y": y})
+    for part in (step / steps for step in range(1, steps + 1)):
+        touch("touchMove", hold + seconds * part, {"x": x + (to_x - x) * part, "y": y + (to_y - y) * part})
+    touch("touchEnd", hold + seconds + land)
+    session.detach()
 
 
 def by_mouse(table, move):
@@ -115,6 +138,17 @@ def _hand_over_a_win(game):
     rig(game, hands=hands, pile=rest[0], stock=" ".join(rest[1:]))
 
 
+def with_clock(page):
+    """For `visit`'s `prepare`, so that the page's time can be stopped."""
+    page.clock.install()
+
+
+def stop_time(page):
+    """Once all is steady, stop an installed clock: whatever changes from now on has only just changed."""
+    at_rest(page)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)
+
+
 class Line:
     """Stands between a page and its socket. Pass it to `visit` as `prepare`."""
 
@@ -153,7 +187,7 @@ class Line:
             if self.heard:
                 break
             self.page.wait_for_timeout(50)
-        self.page.clock.pause_at(self.page.evaluate("Date.now()") / 1000 + 10)
+        stop_time(self.page)
         self.held = []
 
     def release(self):
@@ -165,3 +199,19 @@ class Line:
 
 def block_sockets(page):
     page.route_web_socket("**/ws/", lambda socket: socket.close())
+
+
+class Sent:
+    """Notes each move that a page sets out to make, at that instant: so no test waits to be sure of none."""
+
+    def __init__(self, page):
+        self.page = page
+        page.evaluate("""() => {
+          window.submitted = [];
+          addEventListener("submit", ({ target, submitter }) => {
+            submitted.push(new FormData(target, submitter).get("move") ?? target.getAttribute("action"));
+          }, true);
+        }""")
+
+    def moves(self):
+        return self.page.evaluate("submitted")

@@ -1,7 +1,5 @@
 """How cards answer a mouse, a finger and a key."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
@@ -18,6 +16,7 @@ from tests.browser.playing import (
     hand,
     moves_of,
     scene,
+    swipe,
     table_of,
 )
 from tests.support import good_move, move, open_games, rig, seated, set_up_a_win, start_series
@@ -48,18 +47,6 @@ def drag(page, source, target):
     page.mouse.down()
     page.mouse.move(*end, steps=4)
     page.mouse.up()
-
-
-def swipe(page, source, target, seconds):
-    """A finger's path, with its own timestamps, so that a slow machine does not make it a slow swipe."""
-    at_rest(page)
-    (x, y), (to_x, to_y), began = centre(source), centre(target), time.time()
-    session = page.context.new_cdp_session(page)
-    for step, kind in enumerate(["touchStart", *["touchMove"] * 4, "touchEnd"]):
-        part = min(step / 4, 1)
-        points = [] if kind == "touchEnd" else [{"x": x + (to_x - x) * part, "y": y + (to_y - y) * part}]
-        event = {"type": kind, "touchPoints": points, "timestamp": began + seconds * step / 5}
-        session.send("Input.dispatchTouchEvent", event)
 
 
 def test_a_double_click_is_one_move(visit, ann, bob):
@@ -96,14 +83,20 @@ def test_one_tap_draws_but_only_lifts_a_card(visit, ann, bob):
     assert moves_of(game) == ["stock", "discard Kd"]
 
 
-def test_a_finger_drags_to_draw_and_discard_but_a_flick_discards_nothing(visit, ann, bob):
+def test_a_finger_that_holds_a_card_drags_it_to_draw_and_discard(visit, ann, bob):
     game, player = scene(ann, bob)
     page = visit(player, phone=True)
-    swipe(page, page.locator(".stock .stack"), card(page, "Kd"), seconds=0.6)
+
+    def carry(source, target, **timing):
+        at_rest(page)
+        swipe(page, centre(source), centre(target), 0.3, hold=0.4, **timing)
+
+    carry(page.locator(".stock .stack"), card(page, "Kd"), land=0.2)
     expect_state(table_of(page, game), "discard")
-    swipe(page, card(page, "2s"), page.locator(".pile .stack"), seconds=0.1)
+    # Let go on the move, it is only lifted.
+    carry(card(page, "2s"), page.locator(".pile .stack"))
     expect(card(page, "2s")).to_contain_class("selected")
-    swipe(page, card(page, "Kd"), page.locator(".pile .stack"), seconds=0.6)
+    carry(card(page, "Kd"), page.locator(".pile .stack"), land=0.2)
     expect_state(table_of(page, game), "opponent")
     assert page.evaluate("scrollY") == 0
     assert moves_of(game) == ["stock", "discard Kd"]

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from games.services import challenges
 from ledger.models import Payment
-from tests.browser.playing import block_sockets, centre
+from tests.browser.playing import block_sockets, centre, stop_time, with_clock
 from tests.support import dispute, invite, lost_game, pay, start_series
 
 
@@ -137,8 +137,8 @@ def test_one_question_takes_one_answer_however_slow_the_line(stay, ann, bob):
 
 def test_a_double_tap_does_not_answer_the_next_question_too(stay, ann, bob):
     first, second = invite(ann, bob), invite(ann, bob)
-    page = stay(bob, prepare=lambda page: page.clock.install())
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)
+    page = stay(bob, prepare=with_clock)
+    stop_time(page)
     spot, posted = centre(button(page, "Decline").first), []
     page.on("request", lambda request: posted.append(request.url))
     page.mouse.click(*spot)

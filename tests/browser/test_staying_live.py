@@ -133,3 +133,16 @@ def test_offline_says_so_and_nothing_of_a_game_is_kept(visit, server, ann, bob):
         server.start()
     page.get_by_role("link", name="Try again").click()
     expect(page.locator(".table")).to_be_visible()
+
+
+def test_the_series_page_keeps_up_while_its_question_is_open(visit, elsewhere, ann, bob):
+    series = start_series(ann, bob)
+    page = visit(ann, series.get_absolute_url())
+    page.get_by_text("Resign the series…").click()
+    confirm = page.get_by_role("button", name="Yes, resign")
+    confirm.focus()
+    elsewhere(open_games(series)[0], "resign")
+    expect(page.locator("#series")).to_contain_text(re.compile(r"(Won|Lost) by \d+"))
+    expect(confirm).to_be_focused()
+    confirm.click()
+    expect(page.locator(".verdict")).to_contain_text("Bob won.")
