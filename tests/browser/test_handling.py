@@ -191,9 +191,9 @@ def test_no_table_moves_when_another_changes_ends_or_is_dealt(visit, elsewhere, 
         expect_version(table_of(page, game), game.version)
         assert places() == before
     expect(page.locator(".table")).to_have_count(4)
-    # The first result has ended the pointers.
     elsewhere(games[1], good_move(games[1])[1])
-    expect(table_of(page, games[1]).locator(".pointer")).to_be_hidden()
+    expect_version(table_of(page, games[1]), games[1].version)
+    expect(page.locator(".pointer")).to_have_count(1)
     assert places() == before
 
 

@@ -32,6 +32,8 @@ CLASHES = """(table) => {
 }"""
 ROWS = """(table) => [".stock", ".prompt", ".hand", ".summary", ".sorts", ".tracker"].map((part) =>
   Math.round(table.querySelector(part).getBoundingClientRect().top - table.getBoundingClientRect().top))"""
+MIDDLES_SHOW = """(cards) => cards.map((card) => card.getBoundingClientRect()).every((box, place, boxes) =>
+  !(boxes[place + 1]?.x > box.x) || boxes[place + 1].x - box.x > box.width / 2)"""
 BRIGHTNESS = """async (png) => {
   const bytes = Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0));
   const picture = await createImageBitmap(new Blob([bytes]));
@@ -50,6 +52,7 @@ def on_each_screen(page, table):
         page.set_viewport_size({"width": width, "height": height})
         settle(page)
         assert table.evaluate(CLASHES) == [], screen
+        assert table.locator(".hand .card").evaluate_all(MIDDLES_SHOW), screen
         rows[screen] = table.evaluate(ROWS)
     return rows
 
