@@ -104,7 +104,7 @@ def test_every_column_is_qualified(game, ann):
             read(game.pk)
     names = {"player", "login", "game", "seat", "notice", *connection.introspection.table_names()}
     for query in queries:
-        bare_words = re.findall(r'(?<![.\w"\'])"?([a-z_]+)\b(?!\.)', query["sql"])
+        bare_words = re.findall(r'(?<![.:\w"\'])"?([a-z_]+)\b(?!\.)', query["sql"])
         assert set(bare_words) <= names, query["sql"]
 
 
