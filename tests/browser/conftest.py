@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from functools import cache
 
 import httpx
 import pytest
@@ -16,15 +17,23 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
-def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        skip_unless_ci("No Chromium: `apt install chromium`, or set CHROMIUM to a browser's path.")
+def launch():
+    """`launch(path)` gives that browser, which is started once for a file of tests."""
     # Playwright runs an event loop in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         looking.before_each_press(patch)
-        yield playwright.chromium.launch(executable_path=path)
+        yield cache(lambda path: playwright.chromium.launch(executable_path=path))
+
+
+@pytest.fixture
+def browser(launch, request):
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    if not request.node.get_closest_marker("whole_browser"):
+        names.insert(0, "chromium-headless-shell")  # the same engine, with no window to build for each page
+    if not (path := next(filter(None, map(shutil.which, [os.environ.get("CHROMIUM", ""), *names])), None)):
+        skip_unless_ci("No Chromium: `apt install chromium`, or set CHROMIUM to a browser's path.")
+    return launch(path)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import unquote
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import by_mouse, expect_state, scene, table_of
@@ -102,6 +103,7 @@ def test_every_effect_can_be_heard_and_none_clips(visit, ann):
     assert all(0.03 < peak < 1 for peak in peaks.values()), peaks
 
 
+@pytest.mark.whole_browser
 def test_a_tab_in_the_background_notifies_once_asked_to(visit, elsewhere, ann, bob):
     game, starter = scene(ann, bob)
     page = visit(seated(game)[1], permissions=["notifications"])

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.accounts.steps import code_for
@@ -14,6 +15,7 @@ def check(page):
     assert_fits(page)
 
 
+@pytest.mark.whole_browser
 def test_a_second_factor_is_set_up_on_the_phone_itself(visit):
     permissions = ["clipboard-read", "clipboard-write"]
     page = visit(make_player("Ann"), "/accounts/2fa/totp/activate/", phone=True, permissions=permissions)

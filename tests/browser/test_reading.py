@@ -129,6 +129,7 @@ def test_the_masthead_and_the_tabs_fit_the_narrowest_phone(visit, ann, bob):
     assert len({tab.bounding_box()["y"] for tab in page.locator(".tabs a").all()}) == 1
 
 
+@pytest.mark.whole_browser
 def test_black_suits_stay_readable_when_the_browser_darkens_pages_itself(visit, ann, bob):
     game, player = scene(ann, bob)
     page = visit(player, game.get_absolute_url(), color_scheme="light", reduced_motion="reduce")
