@@ -35,9 +35,10 @@ _SEATS = f"""
 """
 _OPEN_GAMES = f"""
     SELECT game.id, game.version, game.to_move = seat."index", seat.opponent_id,
-        game.computer_due_at IS NOT NULL
+        game.computer_due_at IS NOT NULL, game.deadline IS NOT NULL AND game.deadline < %s
     FROM games_seat seat JOIN games_game game ON game.id = seat.game_id
-    WHERE seat.player_id = %s AND seat.stage = {Seat.Stage.PLAYING.value} ORDER BY seat.game_id
+    WHERE seat.player_id = %s AND seat.stage = {Seat.Stage.PLAYING.value}
+    ORDER BY game.deadline IS NULL, game.deadline, seat.game_id
 """
 _UNREAD = "SELECT COUNT(*) FROM accounts_notice notice WHERE notice.player_id = %s AND notice.read_at IS NULL"
 
@@ -72,8 +73,8 @@ def save_game(game: Game) -> None:
 
 
 def open_games_of(player_id: int) -> list[tuple]:
-    """Returns the fields of games.live.status.OpenGame for each, in dealing order."""
-    return rows(_OPEN_GAMES, player_id)
+    """Returns the fields of games.live.status.OpenGame for each, the nearest deadline first."""
+    return rows(_OPEN_GAMES, connection.ops.adapt_datetimefield_value(timezone.now()), player_id)
 
 
 def unread_count(player_id: int) -> int:

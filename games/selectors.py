@@ -11,7 +11,7 @@ from games.models import Seat
 from games.table.tables import Table, table_of
 from ledger.models import Series
 
-RESULTS_ON_HOME = 10
+_SERIES_LOOKED_BACK = 200
 
 
 def seats_of(player_id: int) -> QuerySet[Seat]:
@@ -31,14 +31,6 @@ def table_for(player_id: int, game_id: int) -> Table:
     raise Http404
 
 
-def home_tables(player: User) -> list[Table]:
-    """Games that wait for the player, then fresh results, then games that wait for the opponent."""
-    seats = seats_of(player.pk)
-    playing = as_tables(seats.filter(stage=Seat.Stage.PLAYING).order_by("game"))
-    results = as_tables(seats.filter(stage=Seat.Stage.RESULT).order_by("-game")[:RESULTS_ON_HOME])
-    return sorted(playing + results, key=lambda table: (not table.view.your_turn, not table.view.outcome))
-
-
 def series_for(player: User, series_id: int) -> Series:
     return get_object_or_404(Series.objects.of(player).with_players(), pk=series_id)
 
@@ -53,7 +45,22 @@ def offers_for(player: User) -> list[Series]:
     return sorted(Series.objects.filter(waiting).with_players(), key=lambda series: -series.pk)
 
 
+def past_opponents(player: User) -> list[User]:
+    """Returns the people whom the player has played lately, the latest first."""
+    started = Series.objects.of(player).filter(started_at__isnull=False)
+    people = started.filter(opponent__computer_level="").order_by("-started_at")
+    pairs = people.values_list("challenger", "opponent")[:_SERIES_LOOKED_BACK]
+    ids = list(dict.fromkeys(other for pair in pairs for other in pair if other != player.pk))
+    found = User.objects.filter(is_active=True).in_bulk(ids)
+    return [found[other] for other in ids if other in found]
+
+
 def recent_opponents(player: User) -> list[User]:
-    seats = Seat.objects.filter(player=player, stage=Seat.Stage.PUT_AWAY).order_by("-game")
-    ids = set(seats.values_list("opponent", flat=True)[:200])
-    return list(User.objects.filter(pk__in=ids, is_active=True, computer_level="").order_by("name_key"))
+    return sorted(past_opponents(player), key=lambda other: other.name_key)
+
+
+def own_challenges(player: User, *, to_computer: bool) -> list[Series]:
+    """Returns the latest challenges that the player made, to the computer or else to people."""
+    sent, computers = Series.objects.filter(challenger=player), Q(opponent__computer_level__gt="")
+    found = sent.filter(computers) if to_computer else sent.exclude(computers)
+    return list(found.with_players().order_by("-pk")[:_SERIES_LOOKED_BACK])

@@ -6,6 +6,7 @@ from games.views import account, asides, challenges, home, series, table
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("results/clear/", home.clear_results, name="clear_results"),
     path("rules/", home.rules, name="rules"),
     path("rules/<slug:variant>/", home.rules, name="rules"),
     path(
@@ -16,6 +17,7 @@ urlpatterns = [
     path("challenge/", challenges.challenge, name="challenge"),
     path("computer/", challenges.play_computer, name="play_computer"),
     path("invite/<slug:token>/", challenges.invitation, name="invitation"),
+    path("invite/<slug:token>/qr.svg", challenges.qr_code, name="invitation_qr"),
     path("series/<id:series_id>/", series.detail, name="series"),
     *(
         path(f"series/<id:series_id>/{action}/", series.act, {"action": action}, name=f"series_{action}")

@@ -95,6 +95,8 @@ def access_in(scene):
     allow(ANYONE, "", "rules/", "rules/<slug:variant>/", "fairness/", variant="rummy")
     allow(ANYONE, "healthz", "offline/", "manifest.webmanifest", "service-worker.js")
     allow(ANYONE, "invite/<slug:token>/", token=scene.link.link_token)
+    allow({"ann"}, "invite/<slug:token>/qr.svg", token=scene.link.link_token)
+    allow(MEMBERS, "results/clear/")
     allow(ANYONE, "join/<slug:token>/", token=scene.invitation.token)
     allow(ANYONE, "unsubscribe/<str:key>/", key=signing.Signer(salt="unsubscribe").sign(str(ann.pk)))
     allow(MEMBERS, "challenge/", "computer/", "live/", "games/next/", "inbox/", "balances/", "disputes/")

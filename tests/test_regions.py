@@ -56,7 +56,10 @@ def test_each_region_is_sent_alone_for_fewer_queries_than_its_page(db, client_of
             assert f'id="{name}"' not in part.text
             assert len(queries) < len(page_queries), name
     assert listened == {
-        "offers": ["challenges"],
+        "offers": ["challenges", "books"],
+        "opponents": ["series"],
+        "sent": ["challenges"],
+        "results": ["series"],
         "inbox": ["inbox"],
         "balances": ["books", "disputes"],
         "standing": ["books", "disputes"],
@@ -102,10 +105,11 @@ def test_accepting_shows_the_first_table_at_home_or_goes_there(ann, bob, client_
     series, client = invite(ann, bob), client_of(bob)
     accept = f"/series/{series.pk}/accept/"
     at_home = client.post(accept, headers=on("/"))
-    table = f"game-{open_games(series)[0].pk}"
-    assert events(at_home)["acted"]["anchor"] == table
-    assert client.post(accept, headers=on(series.get_absolute_url()))["HX-Redirect"] == f"/#{table}"
-    assert client.post(accept).url == f"/#{table}"
+    (game,) = open_games(series)
+    table = f"/?game={game.pk}#game-{game.pk}"
+    assert events(at_home)["acted"]["anchor"] == f"game-{game.pk}"
+    assert client.post(accept, headers=on(series.get_absolute_url()))["HX-Redirect"] == table
+    assert client.post(accept).url == table
 
 
 def test_answering_an_offer_reads_its_notice(ann, bob, client_of):

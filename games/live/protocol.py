@@ -61,9 +61,10 @@ class SyncMessage(BaseModel):
     type: Literal["sync"]
     tables: Annotated[dict[Number, Number], Field(max_length=2 * limits.OPEN_GAMES)] = {}  # versions, by game
     all: bool = False
+    want: Annotated[list[Number], Field(max_length=limits.TABLES_WANTED)] = []  # whatever their versions
 
     def answer(self, player_id: int) -> str:
-        return catch_up(player_id, self.tables, wants_all=self.all)
+        return catch_up(player_id, self.tables, wants_all=self.all, wanted=self.want)
 
 
 Message = MoveMessage | ArrangeMessage | SyncMessage

@@ -1,6 +1,7 @@
 """Catching a page up. The socket's heartbeat and the polling fallback both come here."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,11 +22,12 @@ class OpenGame(NamedTuple):
     your_turn: bool
     opponent_id: int
     waits_for_computer: bool = False
+    is_overdue: bool = False
 
 
 @dataclass(frozen=True)
 class Status:
-    games: list[OpenGame]
+    games: list[OpenGame]  # the nearest deadline first
     unread: int
     online: list[int]
     news: str
@@ -35,15 +37,27 @@ class Status:
         return [game.id for game in self.games if game.your_turn]
 
     @property
+    def late(self) -> list[int]:
+        """Returns the games that the player could claim."""
+        return [game.id for game in self.games if game.is_overdue and not game.your_turn]
+
+    @property
+    def open_mark(self) -> str:
+        """Changes when a game is dealt or ends, which a page must learn even while there is no news."""
+        return f"{len(self.games)}:{max((game.id for game in self.games), default=0)}"
+
+    @property
     def html(self) -> SafeString:
         return format_html(
             '<div id="status" hidden data-now="{}" data-news="{}" data-unread="{}" data-waiting="{}" '
-            'data-online="{}"></div>',
+            'data-online="{}" data-late="{}" data-open="{}"></div>',
             round(time.time() * 1000),
             self.news,
             self.unread,
             " ".join(map(str, self.waiting)),
             " ".join(map(str, self.online)),
+            " ".join(map(str, self.late)),
+            self.open_mark,
         )
 
 
@@ -56,14 +70,13 @@ def status_of(player_id: int) -> Status:
     return Status(games, plain_sql.unread_count(player_id), online, stamps)
 
 
-def catch_up(player_id: int, shown: dict[int, int], *, wants_all: bool) -> str:
-    """Returns the player's status, after each table that is newer than the version that the page shows."""
+def catch_up(player_id: int, shown: dict[int, int], *, wants_all: bool, wanted: Collection[int] = ()) -> str:
+    """Returns the player's status, after each table that is wanted or is newer than the page's."""
     live.mark_online(player_id)
     status = status_of(player_id)
     current = {game.id: game.version for game in status.games}
-    stale = [
-        game for game in shown.keys() | (current if wants_all else ()) if shown.get(game) != current.get(game)
-    ]
+    compared = shown.keys() | (current if wants_all else ())
+    stale = {*wanted, *(game for game in compared if shown.get(game) != current.get(game))}
     tables = as_tables(seats_of(player_id).filter(game__in=stale).order_by("game")) if stale else []
     return "".join([*(table.html for table in tables), status.html])
 

@@ -9,7 +9,7 @@ from games.rules.engine import Ending, Phase
 from games.services.locking import LockedGame, lock_game
 from games.table import hand_order
 from ginricky.lib import limits
-from ginricky.lib.refusals import Code, Refused, throttle
+from ginricky.lib.refusals import Code, Conflict, Refused, throttle
 
 
 @transaction.atomic
@@ -64,3 +64,12 @@ def put_away(*, player_id: int, game_id: int) -> None:
     Seat.objects.filter(player=player_id, game=game_id, stage=Seat.Stage.RESULT).update(
         stage=Seat.Stage.PUT_AWAY
     )
+
+
+@transaction.atomic
+def put_away_all(*, player_id: int, newest_score: int, count: int) -> None:
+    """Clear the `count` results that a page showed. One that came or was corrected since then stays."""
+    seats = Seat.objects.filter(player=player_id, stage=Seat.Stage.RESULT, game__score__lte=newest_score)
+    # Two games can commit in the other order from their scores' ids.
+    if seats.update(stage=Seat.Stage.PUT_AWAY) > count:
+        raise Conflict("Another result has just come in, so nothing was cleared.")

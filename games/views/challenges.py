@@ -2,28 +2,42 @@
 
 from uuid import uuid4
 
+import qrcode
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+from qrcode.image.svg import SvgPathFillImage
 
 from accounts import invitations
 from accounts.models import User
 from accounts.web import PlayerRequest
 from games import selectors
+from games.models import Seat
 from games.rules import VARIANTS
 from games.services import challenges
 from games.views.forms import ChallengeForm, ComputerForm, SeriesForm
+from games.views.home import home_at
+from ginricky.lib import htmx
 from ginricky.lib.refusals import Conflict, Refused
-from ginricky.lib.web import shows_a_form
+from ginricky.lib.web import absolute_url, shows_a_form
 from ledger.models import Series
+
+_SUGGESTED = 6
 
 
 @shows_a_form
 def challenge(request: PlayerRequest) -> HttpResponse:
-    recent = selectors.recent_opponents(request.user)
-    return _new_series(request, ChallengeForm, "series/challenge.html", recent_opponents=recent)
+    if htmx.sent(request):  # the terms are being typed
+        return render(request, "series/challenge.html#cost", {"form": ChallengeForm(request.GET)})
+    past = selectors.past_opponents(request.user)
+    return _new_series(
+        request, ChallengeForm, "series/challenge.html", recent_opponents=past, suggested=past[:_SUGGESTED]
+    )
 
 
 @shows_a_form
@@ -34,7 +48,9 @@ def play_computer(request: PlayerRequest) -> HttpResponse:
 def _new_series(
     request: PlayerRequest, form_class: type[SeriesForm], template: str, **context: object
 ) -> HttpResponse:
-    initial = {name: request.GET[name] for name in ("opponent", "variant") if name in request.GET}
+    asked = {name: request.GET[name] for name in ("opponent", "variant") if name in request.GET}
+    earlier = selectors.own_challenges(request.user, to_computer=form_class is ComputerForm)
+    initial = form_class.like_the_last(earlier, asked) | asked
     typed = request.POST.copy()
     form = form_class(typed if request.method == "POST" else None, initial=initial)
     if form.is_valid():
@@ -69,10 +85,20 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "series/invitation.html", {"series": series})
 
 
+@require_safe
+@cache_control(private=True, max_age=3600)
+def qr_code(request: PlayerRequest, token: str) -> HttpResponse:
+    get_object_or_404(Series, link_token=token, challenger=request.user)
+    link = absolute_url(request, reverse("invitation", args=[token]))
+    image = qrcode.make(link, image_factory=SvgPathFillImage)
+    return HttpResponse(image.to_string(), content_type="image/svg+xml")
+
+
 def to_the_table(request: HttpRequest, series: Series) -> HttpResponse:
-    """Returns a redirect home, scrolled to the series' first open game or to its challenge."""
-    if game := series.games.filter(ended_at=None).order_by("number").first():
-        return redirect(f"{reverse('home')}#game-{game.pk}")
+    """Returns a redirect home, to the series' challenge or to a game of it, if possible one that waits."""
+    if games := list(series.games.filter(ended_at=None).order_by("number").values_list("pk", flat=True)):
+        seats = Seat.objects.filter(player=request.user.pk, game__in=games, index=F("game__to_move"))
+        return redirect(home_at(min(seats.values_list("game", flat=True), default=games[0])))
     if series.status != Series.Status.INVITED:
         return redirect(series)
     if series.opponent:

@@ -1,5 +1,6 @@
 import re
 import unicodedata
+from dataclasses import asdict
 from typing import Any
 from uuid import uuid4
 
@@ -10,7 +11,10 @@ from games.bots import LEVELS
 from games.rules import VARIANTS
 from games.services.challenges import find_opponent, terms_for
 from ginricky.lib import limits
-from ginricky.lib.refusals import Refused
+from ginricky.lib.money import format_money
+from ginricky.lib.refusals import Code, Refused
+from ledger.amounts import parse_amount
+from ledger.models import Series
 from ledger.terms import DEFAULT_TURN_SECONDS, RANGES, TURN_TIMES, Terms
 
 
@@ -35,6 +39,36 @@ class TermField(forms.CharField):
         raise forms.ValidationError(self.range.rule)
 
 
+class StakeField(TermField):
+    """Cents, or an amount with its currency: "$1". A bare "1.00" could be either, so it is asked about."""
+
+    def clean(self, value: Any) -> int | None:
+        typed = unicodedata.normalize("NFKC", str(value or "")).strip()
+        if re.fullmatch(r"\+?\d*[.,](\d\d|[1-9])", typed) and re.search("[1-9]", typed):
+            cents = self._as_money(typed)
+            raise forms.ValidationError(
+                f"Do you mean {format_money(cents)}? The stake is a whole number of cents, "
+                f"so for that, type {cents}."
+            )
+        try:
+            return super().clean(value)
+        except forms.ValidationError:
+            if re.fullmatch(r"[^\d\s.,'+-]+ ?[\d.,]+|[\d.,]+ ?[^\d\s.,'+-]+", typed):
+                return self._as_money(typed) if re.search("[1-9]", typed) else 0
+            raise
+
+    def _as_money(self, typed: str) -> int:
+        try:
+            cents = parse_amount(typed)
+        except Refused as refusal:
+            # The words for an amount that is out of range speak of payments.
+            is_out_of_range = refusal.code == Code.BAD_AMOUNT
+            raise forms.ValidationError(self.range.rule if is_out_of_range else str(refusal)) from None
+        if cents > self.range.high:
+            raise forms.ValidationError(self.range.rule)
+        return cents
+
+
 class SeriesForm(forms.Form):
     request_key = forms.UUIDField(initial=uuid4, required=False, widget=forms.HiddenInput)
     variant = forms.ChoiceField(
@@ -46,10 +80,25 @@ class SeriesForm(forms.Form):
     point_stop = TermField(
         "point_stop",
         label="Point stop",
-        help_text="Dealing stops here. 0 deals just once.",
+        help_text="0 deals just once.",
     )
     deals = TermField("deals", help_text="Whoever wins most takes the match.")
     concurrent_games = TermField("concurrent_games", label="Games at a time", help_text="From 1 to 20.")
+
+    @classmethod
+    def like_the_last(cls, earlier: list[Series], asked: dict[str, str]) -> dict[str, Any]:
+        """Returns the terms of the latest challenge, if possible to the opponent that was asked for."""
+        same_game = [series for series in earlier if asked.get("variant", series.variant) == series.variant]
+        same_opponent = [series for series in same_game if str(series.opponent) == asked.get("opponent")]
+        if not (last := next(iter(same_opponent or same_game), None)):
+            return {}
+        terms = asdict(last.terms)
+        for name in ("point_stop", "deals"):  # the other game's, too
+            used = (getattr(series, name) for series in (last, *earlier))
+            terms[name] = next((value for value in used if value is not None), RANGES[name].default)
+        if last.opponent and last.opponent.is_computer:
+            terms["opponent"] = last.opponent.computer_level
+        return terms
 
     def clean(self) -> dict[str, Any]:
         # The other game's finish line is hidden on the page, so a mistake in it must not block the form.
@@ -73,10 +122,10 @@ class ChallengeForm(SeriesForm):
         max_length=2 * limits.NAME_LENGTH,
         widget=forms.TextInput({"list": "recent-opponents", "autocapitalize": "none", "autocomplete": "off"}),
     )
-    cents_per_point = TermField(
+    cents_per_point = StakeField(
         "cents_per_point",
         label="Stake, in cents",
-        help_text="For each point, or each deal in Deal Rummy.",
+        help_text="Per point, or per deal.",
     )
     turn_seconds = forms.TypedChoiceField(
         label="Time per turn",
@@ -86,6 +135,19 @@ class ChallengeForm(SeriesForm):
         required=False,
         initial=DEFAULT_TURN_SECONDS,
     )
+
+    @property
+    def terms_so_far(self) -> Terms | None:
+        """Returns the terms that the fields show, or None while one of them cannot be read."""
+        variant = VARIANTS.get(self["variant"].value())
+        if variant is None:
+            return None
+        names = ("deals" if variant.counts_deals else "point_stop", "concurrent_games", "cents_per_point")
+        try:
+            chosen = {name: self.fields[name].clean(self[name].value()) for name in names}
+        except forms.ValidationError:
+            return None
+        return terms_for(variant.key, turn_seconds=None, **chosen)
 
     def clean_opponent(self) -> User | None:
         if "by_link" in self.data:
@@ -106,3 +168,8 @@ class ComputerForm(SeriesForm):
         initial="easy",
         widget=forms.RadioSelect,
     )
+
+
+class ClearResultsForm(forms.Form):
+    newest_score = forms.IntegerField(min_value=0, max_value=2**63 - 1)
+    count = forms.IntegerField(min_value=0)

@@ -1,5 +1,7 @@
 """Playing over HTTP: plain forms with JavaScript off, and htmx while there is no socket."""
 
+from urllib.parse import urlsplit
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -13,7 +15,9 @@ from games.live import protocol
 from games.live.status import status_of
 from games.models import Seat
 from games.services.seats import put_away
-from ginricky.lib import limits
+from games.views.home import home_at
+from ginricky.lib import htmx, limits, news
+from ginricky.lib.news import Topic
 from ginricky.lib.refusals import Refused, throttle
 from ginricky.lib.web import redirect_back
 
@@ -34,7 +38,13 @@ def live(request: PlayerRequest) -> HttpResponse:
 def plain_form(request: PlayerRequest, game_id: int, kind: str) -> HttpResponse:
     table = selectors.table_for(request.user.pk, game_id)
     protocol.read({**request.POST.dict(), "type": kind, "game": game_id}).answer(table.player.pk)
-    return redirect_back(request, reverse("game", args=[game_id]), anchor=f"game-{game_id}")
+    return _back_to_the_table(request, game_id, anchor=f"game-{game_id}")
+
+
+def _back_to_the_table(request: PlayerRequest, game_id: int, anchor: str = "") -> HttpResponse:
+    back = redirect_back(request, reverse("game", args=[game_id]), anchor=anchor)
+    # Left to itself, the home page would bring up another game.
+    return redirect(home_at(game_id)) if urlsplit(back.url).path == reverse("home") else back
 
 
 @require_POST
@@ -49,7 +59,7 @@ def hint(request: PlayerRequest, game_id: int) -> HttpResponse:
     if request.htmx:
         return render(request, "live/hint.html", {"advice": advice, "table": table})
     messages.info(request, advice.reason)
-    return redirect_back(request, reverse("game", args=[game_id]))
+    return _back_to_the_table(request, game_id)
 
 
 @require_POST
@@ -57,8 +67,11 @@ def move_on(request: PlayerRequest, game_id: int) -> HttpResponse:
     """Put a result away, and go to the series' next game."""
     series = selectors.table_for(request.user.pk, game_id).series
     put_away(player_id=request.user.pk, game_id=game_id)
+    news.tell([Topic.SERIES], request.user.pk)  # for the player's other tabs
     if request.htmx:
-        return HttpResponse(status=204)
+        return htmx.with_news(request, HttpResponse(status=204), Topic.SERIES)
+    if "stay" in request.POST:
+        return redirect(f"{reverse('home')}#results")
     seats = Seat.objects.filter(player=request.user, stage=Seat.Stage.PLAYING, game__series=series)
     following = seats.order_by("game").first()
     return redirect("game", following.game_id) if following else redirect("home")
@@ -67,4 +80,4 @@ def move_on(request: PlayerRequest, game_id: int) -> HttpResponse:
 @require_safe
 def next_waiting(request: PlayerRequest) -> HttpResponse:
     waiting = status_of(request.user.pk).waiting
-    return redirect(reverse("home") + (f"#game-{waiting[0]}" if waiting else ""))
+    return redirect(home_at(waiting[0]) if waiting else reverse("home"))

@@ -100,7 +100,11 @@ NAMES = {
         "BATCH": "ginricky.released.retired:REMINDER_BATCH",
         "remind_next_due": "ginricky.released.retired:remind_next_due",
     },
-    "games.selectors": {"proposals_for": "games.selectors:offers_for"},
+    "games.selectors": {
+        "RESULTS_ON_HOME": "ginricky.released.retired:RESULTS_ON_HOME",
+        "home_tables": "ginricky.released.retired:home_tables",
+        "proposals_for": "games.selectors:offers_for",
+    },
     "games.services.play": {
         "computer_has_work": "games.jobs.computer:QUEUE.has_work",
         "make_move": "ginricky.released.retired:make_move",

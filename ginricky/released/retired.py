@@ -6,7 +6,9 @@ from accounts.models import User
 from accounts.notifications import mail
 from games.jobs import computer, reminders
 from games.live import pushes
+from games.models import Seat
 from games.rules import Move
+from games.selectors import as_tables, seats_of
 from games.services import play
 from games.services.events import GameChanged
 from games.services.locking import LockedGame
@@ -47,6 +49,14 @@ def announce(*player_ids: int | None) -> None:
     transaction.on_commit(lambda: news.tell(list(news.Topic), *player_ids))
 
 
+def home_tables(player: User) -> list[Table]:
+    """Returns games that wait for the player, then fresh results, then the other open games."""
+    seats = seats_of(player.pk)
+    playing = as_tables(seats.filter(stage=Seat.Stage.PLAYING).order_by("game"))
+    results = as_tables(seats.filter(stage=Seat.Stage.RESULT).order_by("-game")[:RESULTS_ON_HOME])
+    return sorted(playing + results, key=lambda table: (not table.view.your_turn, not table.view.outcome))
+
+
 def play_next_due() -> float:
     return computer.QUEUE.run_next()
 
@@ -63,4 +73,5 @@ def remind_next_due() -> float:
 
 
 REMINDER_BATCH = 100
+RESULTS_ON_HOME = 10
 LOOPS = [(queue.run_next, queue.has_work) for queue in (computer.QUEUE, reminders.QUEUE, mail.QUEUE)]

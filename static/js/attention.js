@@ -1,49 +1,49 @@
 // What waits for the player: in the tab's title and icon, and in the header.
 import { notify } from "./alerts.js";
-import { all, delegate, isYourTurn, on, toast } from "./dom.js";
-import { stillness } from "./motion.js";
+import { all, announce, delegate, isYourTurn, on, tableOf, toast } from "./dom.js";
+import { openGame, room } from "./room.js";
+import { play } from "./sound.js";
+import { inTurnAfter, noteTurn, turns } from "./turns.js";
 
 const title = document.title;
 const icon = document.querySelector("link[rel=icon]");
 const plainIcon = icon.href;
 const nextButton = document.getElementById("next-waiting");
 const unread = document.getElementById("unread");
-const words = (text) => new Set(text.split(" ").filter(Boolean));
-let waiting = new Set();
 let online = new Set();
-let isFirstStatus = true;
+let told = null; // the waiting games that the player has been told of
 let lastVisited = null;
 
 on("status", (status) => {
-  const wasWaiting = waiting;
-  waiting = words(status.waiting);
-  // A table can overtake a status that was read before its move.
-  all(".table").forEach(noteTurn);
-  online = words(status.online);
-  if (!isFirstStatus && [...waiting].some((game) => !wasWaiting.has(game))) notify("turn", "It is your turn.");
+  online = new Set(status.online.split(" "));
+  if (told && [...turns.waiting].some((game) => !told.has(game))) notify("turn", "It is your turn.");
   if (Number(status.unread) > Number(unread.textContent)) notify("inbox", "There is something new in your inbox.");
   unread.textContent = status.unread;
   unread.hidden = status.unread === "0";
-  isFirstStatus = false;
   show();
 });
 
 on("shown", ({ fresh, old }) => {
   const { game, say, state } = fresh.dataset;
   if (old && !fresh.isConnected) return;
-  if (isYourTurn(fresh) && !waiting.has(game)) notify("turn", say);
+  const isNewTurn = isYourTurn(fresh) && !turns.waiting.has(game);
+  if (isNewTurn) notify("turn", say);
+  if (isNewTurn && !old && room) play("turn");
   if (state === "over" && old?.dataset.state === "opponent") notify("result", say);
-  if (old?.dataset.state === "opponent" && state === "draw") online.add(fresh.querySelector(".presence")?.dataset.player);
+  if (state === "over" && !old && !fresh.isConnected && room) {
+    notify("result", say);
+    announce(`${fresh.ariaLabel}: ${say}`);
+  }
+  if (isNewTurn && fresh.dataset.version !== "0") online.add(fresh.querySelector(".presence")?.dataset.player);
   noteTurn(fresh);
   show();
 });
 
-function noteTurn(table) {
-  waiting[isYourTurn(table) ? "add" : "delete"](table.dataset.game);
-}
+document.addEventListener("htmx:afterSwap", show);
 
 function show() {
-  const count = waiting.size;
+  told = new Set(turns.waiting);
+  const count = told.size;
   if (document.title !== (count ? `(${count}) ${title}` : title)) {
     document.title = count ? `(${count}) ${title}` : title;
     icon.href = count ? countIcon(count) : plainIcon;
@@ -65,16 +65,16 @@ function countIcon(count) {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-/** Go round the waiting games on this page, or to the home page if the next is not here. */
+/** Go round the waiting games, on the home page unless the only one is here. */
 export function goToNext() {
-  const tables = all(".table");
-  const here = tables.indexOf(document.activeElement.closest(".table") ?? document.getElementById(lastVisited));
-  const next = [...tables.slice(here + 1), ...tables.slice(0, here + 1)].find(isYourTurn);
-  if (!waiting.size) return toast("No game is waiting for you.");
-  if (!next || (!document.getElementById("tables") && waiting.size > 1)) return location.assign(nextButton.href);
-  lastVisited = next.id;
-  next.querySelector(".drawn, .stock").focus({ preventScroll: true });
-  next.scrollIntoView({ block: "start", behavior: stillness.matches ? "auto" : "smooth" });
+  const here = document.activeElement.closest(".table") ?? tableOf(lastVisited);
+  const [next] = inTurnAfter(here?.dataset.game, [...turns.waiting]);
+  const focus = ".drawn, .stock";
+  if (!next) return toast("No game is waiting for you.");
+  lastVisited = next;
+  if (room) openGame(next, { focus });
+  else if (turns.waiting.size === 1 && tableOf(next)) tableOf(next).querySelector(focus).focus();
+  else location.assign(nextButton.href);
 }
 
 delegate("click", "#next-waiting", (_, event) => {

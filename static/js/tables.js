@@ -1,18 +1,38 @@
 // Puts each table that arrives in its place, keeping what the player was doing there.
-import { post } from "./connection.js";
-import { all, announce, delegate, emit, handCards, isOnScreen, isYourTurn, on, orderOf, tableOf } from "./dom.js";
+import { sync } from "./connection.js";
+import { all, announce, emit, handCards, isOnScreen, isYourTurn, on, orderOf, tableOf } from "./dom.js";
+import { heldTables, spares, wanted } from "./holdings.js";
 import { celebrate, dealIn, positions, travel } from "./motion.js";
 import { play } from "./sound.js";
 
-const room = document.getElementById("tables");
+const SMALLEST_RESULT = 0.75; // of its full size
+const keepsSpares = Boolean(document.getElementById("tables"));
 const heldBack = new Map();
+const toRefresh = new Set();
+let lastStatus = null;
+let isSyncDue = false;
+
+/** Ask for these games' tables, whatever their versions. */
+export function want(games) {
+  if (games.every((game) => wanted.has(game))) return;
+  for (const game of games) wanted.add(game);
+  if (isSyncDue) return;
+  isSyncDue = true;
+  setTimeout(() => {
+    isSyncDue = false;
+    sync();
+  });
+}
 
 on("table", (fresh) => {
-  const old = tableOf(fresh.dataset.game);
-  if (old && Number(fresh.dataset.version) < Number(old.dataset.version)) return;
+  const { game, version } = fresh.dataset;
+  const old = tableOf(game);
+  wanted.delete(game);
+  if (Number(version) < Number((old ?? spares.get(game))?.dataset.version)) return;
   if (old?.querySelector(".dragged")) return void heldBack.set(old.id, fresh);
+  if (toRefresh.delete(game) && old?.dataset.version === version) return refresh(old, fresh);
   if (old) replace(old, fresh);
-  else if (room && fresh.dataset.state !== "over") add(fresh);
+  else if (keepsSpares) spares.set(game, fresh);
   shareTally(fresh);
   emit("shown", { fresh, old });
 });
@@ -22,12 +42,31 @@ on("dropped", (table) => {
   if (heldBack.delete(table.id)) emit("table", fresh);
 });
 
-// New games go last, so that nothing moves under the pointer.
-function add(fresh) {
-  room.append(fresh);
-  dealIn(fresh);
-  play("deal");
-  announce(`New game: ${fresh.ariaLabel}. ${fresh.dataset.say}`);
+// A ruling, or the end of another game, changes a table's score but not its version.
+on("news:series", () => {
+  const games = heldTables().map(({ dataset }) => dataset.game);
+  for (const game of games) toRefresh.add(game);
+  want(games);
+});
+
+// Without Redis there is no news, and games are still dealt and ended.
+on("status", ({ open, news }) => {
+  const [before, stamp] = [lastStatus, news.match(/series:\w*/)?.[0]];
+  lastStatus = { open, stamp };
+  if (before && before.open !== open && before.stamp === stamp) emit("news:series");
+});
+
+/** Take only the new score, so that a card that the player has lifted stays lifted. */
+function refresh(old, fresh) {
+  const parts = fresh.dataset.state === "over" ? [".tally", ".result"] : [".tally"];
+  for (const part of parts) {
+    const [was, now] = [old, fresh].map((table) => table.querySelector(part));
+    if (was.textContent === now.textContent) continue;
+    const hadFocus = was.contains(document.activeElement);
+    was.replaceWith(now);
+    if (hadFocus) old.focus({ preventScroll: true });
+  }
+  if (old.style.height) fitResult(old);
 }
 
 function replace(old, fresh) {
@@ -40,23 +79,26 @@ function replace(old, fresh) {
   if (fresh.dataset.state !== "over") {
     all("details", old).forEach((was, place) => (all("details", fresh)[place].open = was.open));
   }
-  keepSize(old, fresh);
+  // A result must not shift what lies below.
+  if (fresh.dataset.state === "over") fresh.style.height = `${old.getBoundingClientRect().height}px`;
   old.replaceWith(fresh);
+  if (fresh.dataset.state === "over") fitResult(fresh);
   if (focusOn) (focusOn() ?? fresh).focus({ preventScroll: true });
   travel(fresh, before);
   if (moved) react(old, fresh);
 }
 
-// Neither a result nor the end of the first game's pointers may pull up what lies below.
-function keepSize(old, fresh) {
-  const pointer = old.querySelector(".pointer");
-  if (fresh.dataset.state === "over") {
-    fresh.style.minHeight = `${old.getBoundingClientRect().height}px`;
-  } else if (pointer && !fresh.querySelector(".pointer")) {
-    pointer.style.visibility = "hidden";
-    fresh.querySelector(".play").before(pointer);
-  }
+/** Shrink a result to the height that its game had, unless that would make it too small to read. */
+function fitResult(table) {
+  const result = table.querySelector(".result");
+  Object.assign(result.style, { flex: "none", scale: "", transformOrigin: "top" });
+  const space = table.clientHeight - result.offsetTop - parseFloat(getComputedStyle(table).paddingBottom);
+  const scale = space / result.offsetHeight;
+  if (scale < SMALLEST_RESULT) table.style.height = "";
+  else if (scale < 1) result.style.scale = scale;
 }
+
+window.addEventListener("resize", () => all('.table[data-state="over"]').filter(({ style }) => style.height).forEach(fitResult));
 
 function focusFinder(old, fresh) {
   const focused = document.activeElement;
@@ -94,27 +136,10 @@ function react(old, fresh) {
 // When one game ends, the score on its series' other tables changes too.
 function shareTally(fresh) {
   const newest = fresh.querySelector(".tally");
-  for (const tally of all(`.table[data-series="${fresh.dataset.series}"] .tally`)) {
+  const siblings = heldTables().filter(({ dataset }) => dataset.series === fresh.dataset.series);
+  for (const tally of siblings.map((table) => table.querySelector(".tally"))) {
     if (Number(tally.dataset.finished) < Number(newest.dataset.finished)) tally.replaceWith(newest.cloneNode(true));
   }
 }
-
-delegate("submit", "#tables .move-on", (form, event) => {
-  event.preventDefault();
-  const result = form.closest(".table");
-  post(form.action);
-  const series = all(`.table[data-series="${result.dataset.series}"]:not([data-state="over"])`);
-  const later = series.filter((table) => result.compareDocumentPosition(table) & Node.DOCUMENT_POSITION_FOLLOWING);
-  // The game that was dealt in its stead takes its place.
-  const next = later.at(-1);
-  if (next) {
-    result.replaceWith(next);
-    dealIn(next);
-    play("deal");
-  } else {
-    result.remove();
-  }
-  (next ?? series[0] ?? document.getElementById("main")).focus();
-});
 
 for (const table of all('.table[data-version="0"]').slice(0, 3)) dealIn(table);

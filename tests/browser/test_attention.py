@@ -51,12 +51,14 @@ def test_the_table_shows_when_the_opponent_comes_online(visit, ann, bob):
     expect(page.get_by_role("img", name="online")).to_be_visible()
 
 
-def test_a_challenge_that_arrives_below_the_tables_is_pointed_out(visit, ann, bob):
+def test_a_challenge_that_arrives_during_a_turn_is_pointed_out_and_moves_no_card(visit, ann, bob):
     start_series(ann, bob, concurrent_games=2)
     page = visit(ann, phone=True)
+    before = page.locator(".table").bounding_box()
     bobs = visit(bob, "/challenge/?opponent=Ann")
     bobs.get_by_role("button", name="Send the challenge").click()
     expect(page.get_by_role("alert")).to_contain_text("Bob challenges you.")
+    assert page.locator(".table").bounding_box() == pytest.approx(before, abs=1)
     page.get_by_role("link", name="Show").tap()
     expect(page.get_by_role("button", name="Accept")).to_be_in_viewport()
 

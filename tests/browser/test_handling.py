@@ -179,7 +179,7 @@ def test_cards_travel_for_both_players_unless_motion_is_reduced(visit, elsewhere
 def test_no_table_moves_when_another_changes_ends_or_is_dealt(visit, elsewhere, ann, bob):
     games = open_games(start_series(ann, bob, concurrent_games=3))
     starter = set_up_a_win(games[0])
-    page = visit(games[0].series.other(starter), phone=True)
+    page = visit(games[0].series.other(starter), viewport={"width": 800, "height": 900})
 
     def places():
         parts = [table_of(page, game) for game in games] + [table_of(page, games[1]).locator(".hand")]

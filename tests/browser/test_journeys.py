@@ -60,7 +60,11 @@ def test_two_friends_go_from_sign_up_to_who_owes_whom(visit, prepare, long_enoug
     def make(table, move):
         (by_mouse if table.page is anns else by_finger)(table, move)
 
+    # His phone has one table, and this journey plays each game through before the next.
+    bobs.get_by_label("Bring up the next game").uncheck()
     for game in open_games(Series.objects.get()):
+        if not table_of(bobs, game).count():
+            bobs.locator(".opponent").tap()
         play_to_the_end(game, pages, make, long_enough)
         for player, page in pages.items():
             verb = "lose" if game.score.loser == player else "win"

@@ -1,6 +1,7 @@
 """Each function of games.plain_sql, written with the ORM."""
 
 from django.db.models import F, Q
+from django.utils import timezone
 
 from accounts.models import Notice
 from games.models import Game, Seat
@@ -29,9 +30,13 @@ def save_game(game):
 
 
 def open_games_of(player_id):
-    seats = Seat.objects.filter(player=player_id, stage=Seat.Stage.PLAYING).order_by("game")
+    seats = Seat.objects.filter(player=player_id, stage=Seat.Stage.PLAYING)
+    seats = seats.order_by(F("game__deadline").asc(nulls_last=True), "game")
+    is_overdue = Q(game__deadline__isnull=False, game__deadline__lt=timezone.now())
     your_turn, waits_for_computer = Q(game__to_move=F("index")), Q(game__computer_due_at__isnull=False)
-    return list(seats.values_list("game", "game__version", your_turn, "opponent", waits_for_computer))
+    return list(
+        seats.values_list("game", "game__version", your_turn, "opponent", waits_for_computer, is_overdue)
+    )
 
 
 def unread_count(player_id):

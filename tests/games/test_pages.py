@@ -91,9 +91,10 @@ def test_a_game_is_played_by_plain_forms_and_its_result_stays_until_put_away(cli
     response = client.post(f"/games/{game.pk}/move/", {"version": 1, "move": "discard Kd"}, follow=True)
     assert "Their score: 1 + 3 + 3 + 3 = 10 points You win 10 × $0.25 = $2.50" in words(response)
     (following,) = open_games(game.series)
-    assert set(tables_on(client.get("/"))) == {game.pk, following.pk}
+    assert f'data-result="{game.pk}"' in client.get("/").text
     assert client.post(f"/games/{game.pk}/move-on/").url == f"/games/{following.pk}/"
     assert tables_on(client.get("/")) == [following.pk]
+    assert "data-result" not in client.get("/").text
 
 
 @pytest.mark.parametrize(
@@ -121,15 +122,6 @@ def test_a_bad_move_names_the_cause_and_changes_nothing(client_of, game, seat, f
     assert (game.version, game.snapshot) == (1, before)
 
 
-def test_the_home_page_puts_games_that_wait_for_you_first_and_challenges_after(client_of, ann, bob):
-    games = open_games(start_series(ann, bob, concurrent_games=4))
-    invite(bob, ann)
-    response = client_of(ann).get("/")
-    yours = [game.pk for game in games if seated(game)[0] == ann]
-    assert tables_on(response) == yours + [game.pk for game in games if game.pk not in yours]
-    assert response.text.rindex('id="game-') < response.text.index("challenges you")
-
-
 def test_the_home_page_makes_as_many_queries_for_50_games_as_for_one(client_of, ann, bob, game):
     def queries():
         with CaptureQueriesContext(connection) as captured:
@@ -140,7 +132,7 @@ def test_the_home_page_makes_as_many_queries_for_50_games_as_for_one(client_of, 
     for games in (20, 20, 9):
         start_series(bob, ann, "rummy" if games == 9 else "ricky", concurrent_games=games, deals=9)
         invite(bob, ann)
-    assert queries() == (50, for_one)
+    assert queries() == (6, for_one)
 
 
 def test_the_series_page_shows_running_totals_and_money(client_of, ann, bob, game):
