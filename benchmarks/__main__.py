@@ -7,7 +7,9 @@ import sys
 NAMES = [
     "scoring",
     "rummy_solver",
+    "cost",
     "history",
+    "home",
     "drawing",
     "move",
     "plain_sql",
