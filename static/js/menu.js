@@ -10,14 +10,9 @@ document.addEventListener("toggle", ({ target: menu }) => {
   htmx.ajax("GET", box.dataset.address, { source: box, target: box, swap: "innerHTML" }).catch(() => {});
 }, { capture: true });
 
-// A tap that puts the menu away plays nothing.
-window.addEventListener("click", (event) => {
-  for (const menu of all(".table .menu[open]").filter((open) => !open.contains(event.target))) {
-    menu.open = false;
-    if (!event.target.closest(".play")) continue;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  }
+// On the window, to hear even a tap that aim.js keeps from the card beside the menu.
+window.addEventListener("click", ({ target }) => {
+  for (const menu of all(".table .menu[open]")) menu.open = menu.contains(target);
 }, { capture: true });
 
 delegate("keydown", ".table .menu[open]", (menu, { key }) => {

@@ -47,6 +47,7 @@ def test_every_state_of_a_table_is_accessible_and_fits(visit, elsewhere, variant
     page.get_by_label("More about this game").tap()
     page.get_by_text("Resign this game").tap()
     check(page)
+    at_rest(page)
     page.get_by_role("button", name="Resign").tap()
     expect(table).to_contain_text("You resigned.")
     check(page)
