@@ -106,7 +106,7 @@ class Statement:
 
 def months_of(player: User, other: User) -> list[Month]:
     """Returns every month since their first entry, the present one first."""
-    ids = Entry.objects.filter(_between(player, other)).order_by("pk").values("pk")
+    ids = Entry.objects.filter(_between(player, other)).order_by("pk").values("pk")  # from the indexes alone
     first = Entry.objects.filter(pk=ids[:1]).values_list("created_at", flat=True).first()
     return months_since(first) if first else []
 

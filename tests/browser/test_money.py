@@ -59,3 +59,12 @@ def test_enter_previews_a_ruling_again_and_never_books_it(visit, ann, bob, revie
         expect(page.locator(".shift")).to_contain_text(f"Balance afterAnn owes Bob {owed}")
         expect(page.locator("#ruling .error")).to_have_count(0)
     assert not Ruling.objects.exists()
+
+
+def test_a_reviewers_count_fits_the_navigation_at_every_width(visit, ann, bob, reviewer):
+    dispute(ann, lost_game(ann, bob), "void_game")
+    page = visit(reviewer, "/inbox/")
+    for width, height in ((320, 600), (840, 400), (900, 1100), (1130, 800)):
+        page.set_viewport_size({"width": width, "height": height})
+        for name in ("Review 1", "Account"):
+            expect(page.get_by_role("link", name=name, exact=True)).to_be_in_viewport(ratio=0.99)
