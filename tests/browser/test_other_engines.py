@@ -91,7 +91,7 @@ def engine(request):
         patch.setenv("SE_OFFLINE", "true")
         patch.setenv("SE_AVOID_STATS", "true")
         with request.param() as driver:
-            driver.set_window_size(1100, 950)
+            driver.set_window_size(1100, 700)
             yield Browser(driver)
 
 
@@ -103,6 +103,10 @@ def test_a_game_is_played_by_mouse_drag_and_keys_to_its_result(engine, server, e
 
     engine.look_at(f"{table} .stock").click()
     engine.press(Keys.SPACE, at=f'{table}[data-state="discard"] .drawn')
+    engine.until(lambda driver: driver.execute_script("return scrollY > 0"), "Space to scroll")
+    # A new page, since the rest of that scroll could still carry the card away from the mouse.
+    engine.driver.get(f"{server.url}/?game={game.pk}")
+    engine.look_at(f"{table} .middle")
     king = engine.look_at(f'{table} .hand [data-card="Kd"]')
     pile = engine.find(f"{table} .pile .stack")
     ActionChains(engine.driver).click_and_hold(king).move_by_offset(0, -20).move_to_element(
