@@ -161,9 +161,8 @@ players = {games: player_with(games) for games in (5, 10, 15, 40, 100, 500)}
 while not status_of(players[5].pk).waiting:
     move_everywhere(players[5])
 with Server() as server, sync_playwright() as playwright:
-    chromium = playwright.chromium.launch(
-        executable_path=shutil.which(os.environ.get("CHROMIUM", "chromium"))
-    )
+    names = [os.environ.get("CHROMIUM", ""), "chromium-headless-shell", "chromium"]
+    chromium = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, names)), None))
     sizes(chromium)
     clicks(chromium, "phone", PHONE)
     clicks(chromium, "desktop", DESKTOP)
