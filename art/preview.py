@@ -17,7 +17,7 @@ def card(name: str, degrees: float) -> str:
     return (
         f'<g transform="rotate({degrees} 600 900) translate(510 84) scale(1.8)" color="{INK[name[1]]}">'
         '<rect width="100" height="140" rx="8" fill="#fffdf7" stroke="#0004" stroke-width=".6"/>'
-        f'<svg width="100" height="140" viewBox="0 0 100 140"><use href="#{name}"/></svg></g>'
+        f'<svg width="100" height="140" viewBox="0 0 100 140"><use href="#{name}" fill="#fffdf7"/></svg></g>'
     )
 
 

@@ -48,12 +48,17 @@ def data_of(player: User) -> dict[str, Any]:
             }
             for other, cents in balances_of(player)
         ),
-        "payments": (
-            _fields(payment, "id", "payer", "receiver", "cents", "note", "status", "created_at")
-            for payment in each_of(Payment.objects.of(player).with_players())
-        ),
+        "payments": _payments(player),
         "disputes": _disputes(player),
     }
+
+
+def _payments(player: User) -> Iterator[dict[str, Any]]:
+    for payment in each_of(Payment.objects.of(player).with_players().prefetch_related("steps__by")):
+        yield {
+            **_fields(payment, "id", "payer", "receiver", "cents", "note", "status", "created_at"),
+            "steps": [_fields(step, "kind", "by", "at", "reason") for step in payment.steps.all()],
+        }
 
 
 def _disputes(player: User) -> Iterator[dict[str, Any]]:

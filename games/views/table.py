@@ -55,7 +55,7 @@ def hint(request: PlayerRequest, game_id: int) -> HttpResponse:
     if not table.view.your_turn:
         raise Refused("There is no move to make just now.")
     throttle(limits.HINTS, request.user.pk)
-    advice = bots_for(table.view.variant.key).hint(table.view)
+    advice = table.going_out or bots_for(table.view.variant.key).hint(table.view)
     if request.htmx:
         return render(request, "live/hint.html", {"advice": advice, "table": table})
     messages.info(request, advice.reason)

@@ -23,7 +23,7 @@ delegate("submit", "form[data-message]", (form, event) => {
 function begin(table, button, message) {
   const { game } = table.dataset;
   const version = Number(message.version);
-  if (button.matches(".card")) keepTwinInPlace(table, button);
+  if (button.matches(".card") && !message.move.startsWith("declare")) keepTwinInPlace(table, button);
   table.dataset.pending = "";
   pending.set(game, version);
   const bringBack = setOff(table, button);
