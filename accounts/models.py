@@ -93,6 +93,8 @@ class Notice(models.Model):
         DISPUTE = "dispute"
         RULING = "ruling"
         ACCOUNT = "account"
+        MESSAGE = "message"
+        CLUB = "club"
 
     player = models.ForeignKey(User, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=10, choices=Kind)

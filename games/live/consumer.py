@@ -13,7 +13,7 @@ from django.http.request import split_domain_port, validate_host
 from accounts.logins import Login, session_mark
 from games import plain_sql
 from games.live import protocol
-from ginricky.lib import limits, live
+from ginricky.lib import limits, live, presence
 from ginricky.lib.outages import STORE_ERRORS, TRY_AGAIN, outage_behind, unless_down
 from ginricky.lib.workers import in_worker
 
@@ -28,6 +28,7 @@ _sockets_by_player: Counter[int] = Counter()
 class PlayerConsumer(AsyncWebsocketConsumer):
     login: Login | None = None
     last_reply: tuple[int, int] | None = None  # the game and version that this socket's own move led to
+    page: str | None = None  # as its heartbeats name it
     trusted_until = window_ends = 0.0
     frames_in_window = 0
     is_open = False
@@ -78,6 +79,8 @@ class PlayerConsumer(AsyncWebsocketConsumer):
                 del _sockets_by_player[player_id]
             with unless_down():
                 await self.channel_layer.group_discard(live.group_of(player_id), self.channel_name)
+                if self.page is not None:
+                    await in_worker(presence.look_away, player_id, self.page)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if len(text_data or bytes_data or "") > limits.FRAME_BYTES:
@@ -91,6 +94,7 @@ class PlayerConsumer(AsyncWebsocketConsumer):
         else:
             # Straight back, not through the channel layer, so that play goes on while Redis is down.
             self.last_reply = reply.moved_to or self.last_reply
+            self.page = self.page if reply.page is None else reply.page
             await self.send(reply.html)
 
     def _is_flooding(self) -> bool:

@@ -14,7 +14,7 @@ from games.models import LoggedMove
 from games.selectors import table_for
 from games.services.play import play_sent_move
 from games.services.seats import order_hand
-from ginricky.lib import limits
+from ginricky.lib import limits, presence
 from ginricky.lib.refusals import Code, Refused, TooFast
 
 Number = Annotated[int, Field(ge=0, lt=2**63)]
@@ -62,8 +62,14 @@ class SyncMessage(BaseModel):
     tables: Annotated[dict[Number, Number], Field(max_length=2 * limits.OPEN_GAMES)] = {}  # versions, by game
     all: bool = False
     want: Annotated[list[Number], Field(max_length=limits.TABLES_WANTED)] = []  # whatever their versions
+    page: Annotated[str, Field(max_length=20)] = ""  # tells a player's pages apart
+    hidden: bool = False
 
     def answer(self, player_id: int) -> str:
+        if self.hidden:
+            presence.look_away(player_id, self.page)
+        else:
+            presence.look(player_id, self.page)
         return catch_up(player_id, self.tables, wants_all=self.all, wanted=self.want)
 
 
@@ -88,6 +94,7 @@ class Reply(NamedTuple):
     html: str
     moved_to: tuple[int, int] | None = None  # after a move: the game, and the version that `html` shows
     is_refusal: bool = False
+    page: str | None = None  # after a sync: which of the player's pages sent it
 
 
 class _Numbered(BaseModel):
@@ -113,7 +120,7 @@ def _answer(player_id: int, text: str, *, may_be_repeat: bool) -> Reply:
         message = read(text)
         game_id = getattr(message, "game", None)
         moved_to = (message.game, message.version + 1) if isinstance(message, MoveMessage) else None
-        return Reply(message.answer(player_id), moved_to)
+        return Reply(message.answer(player_id), moved_to, page=getattr(message, "page", None))
     except Http404:
         return Reply(refusal_html("There is no such game of yours.", game_id), is_refusal=True)
     except Refused as refusal:

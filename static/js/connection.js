@@ -15,13 +15,15 @@ let failures = 0;
 let posts = Promise.resolve();
 let retryTimer, answerTimer;
 
+const page = Math.random().toString(36).slice(2, 12);
 const isOpen = () => socket?.readyState === WebSocket.OPEN;
+const heartbeat = () => ({ ...syncMessage(), page, hidden: document.hidden });
 
 export function start() {
   emit("status", document.getElementById("status").dataset);
   connect();
   setInterval(() => isOpen() && sync(), HEARTBEAT_MS);
-  document.addEventListener("visibilitychange", () => document.hidden || wake());
+  document.addEventListener("visibilitychange", () => (document.hidden ? sync() : wake()));
   window.addEventListener("pageshow", (event) => event.persisted && wake());
   // Only a reason to try the line: a browser can call itself offline on a network that works.
   for (const type of ["online", "offline"]) window.addEventListener(type, wake);
@@ -47,7 +49,7 @@ export function post(url, values = {}) {
 }
 
 export function sync() {
-  if (isOpen()) send(syncMessage());
+  if (isOpen()) send(heartbeat());
   else htmx.trigger(poller, "poll");
 }
 
@@ -112,7 +114,7 @@ document.addEventListener("htmx:configRequest", (event) => {
   headers["X-CSRFToken"] = document.body.dataset.csrf;
   if (elt !== poller) return;
   if (isOpen()) event.preventDefault();
-  else parameters.message = JSON.stringify(syncMessage());
+  else parameters.message = JSON.stringify(heartbeat());
 });
 
 poller.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {

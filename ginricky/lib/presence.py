@@ -1,0 +1,64 @@
+"""Who is looking at the site. A page in a pocket may be online, but nobody is looking at it."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.core.cache import cache
+
+from ginricky.lib import limits
+from ginricky.lib.events import announce
+from ginricky.lib.live import ONLINE_SECONDS
+from ginricky.lib.outages import cache_may_be_down
+
+
+@dataclass(frozen=True)
+class LookedAway:
+    """The last of a player's pages has been hidden or closed."""
+
+    player_id: int
+
+
+def look(player_id: int, page: str) -> None:
+    """Lasts as long as being online does, unless the page says so again."""
+    with cache_may_be_down():
+        others = sorted(_pages_of(player_id).items(), key=lambda each: each[1])[-limits.SOCKETS_PER_PLAYER :]
+        cache.set(_key(player_id), {**dict(others), page: time.time() + ONLINE_SECONDS}, ONLINE_SECONDS)
+
+
+def look_away(player_id: int, page: str) -> None:
+    was_last = False
+    with cache_may_be_down():
+        if (pages := _pages_of(player_id)).pop(page, None):
+            cache.set(_key(player_id), pages, ONLINE_SECONDS)
+            was_last = not pages
+    if was_last:
+        announce(LookedAway(player_id))
+
+
+def seconds_left(player_id: int) -> float:
+    """Returns how long they count as looking if no page speaks again; 0 if they are not looking."""
+    with cache_may_be_down():
+        return max([0, *(until - time.time() for until in _pages_of(player_id).values())])
+    return 0
+
+
+def looking_among(player_ids: Iterable[int]) -> list[int]:
+    """Returns nobody while the cache is down."""
+    keys = {_key(player_id): player_id for player_id in player_ids}
+    with cache_may_be_down():
+        return sorted(keys[key] for key, pages in cache.get_many(keys).items() if _current(pages))
+    return []
+
+
+def _pages_of(player_id: int) -> dict[str, float]:
+    return _current(cache.get(_key(player_id), {}))
+
+
+def _current(pages: dict[str, float]) -> dict[str, float]:
+    now = time.time()
+    return {page: until for page, until in pages.items() if until > now}
+
+
+def _key(player_id: int) -> str:
+    return f"looking:{player_id}"
