@@ -3,17 +3,21 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from games.bots.advice import Advice
+from games.bots.advice import Advice, Grade
+from games.bots.mistakes import Kind
 from games.bots.ricky.expert import Analysis, analyse
 from games.bots.ricky.hands import INDEX, nearness, row
 from games.bots.ricky.reader import OfCard
+from games.bots.wording import count, worded
 from games.rules import IllegalMove, Move, SeatView
 from games.rules.cards import Card, Cards, label, without
 from games.rules.engine import Phase
 from games.rules.moves import TAKE_PILE
 from games.rules.ricky import MELDS, WINNING_CODES, encode, points
 
-WORTH_A_REMARK = 1.0  # expected net points given away
+# The judge's favourite is partly its own error, so it overstates gaps. This share of one proves true.
+_TRUE_SHARE = 0.55
+WORTH_A_REMARK = 0.75  # net points given away, on average
 
 
 class Standing(NamedTuple):
@@ -37,105 +41,139 @@ def hint(view: SeatView) -> Advice:
     if not view.your_turn:
         raise IllegalMove("It is not your turn.")
     analysis = analyse(view)
-    return Advice(analysis.best, _explain(view, analysis))
+    return Advice(analysis.best, worded(_explain(view, analysis)[1]))
 
 
 def review(view: SeatView, played: Move) -> Advice | None:
     if not view.your_turn:
         return None
     analysis = analyse(view)
-    if played not in analysis.values or played in analysis.winning:
-        return None
+    return _grade(view, analysis, played).advice if played in analysis.values else None
+
+
+def grade(view: SeatView, played: Move) -> Grade:
+    return _grade(view, analyse(view), played)
+
+
+def _grade(view: SeatView, analysis: Analysis, played: Move) -> Grade:
+    def as_hint() -> str:
+        return _explain(view, analysis)[1]
+
+    best = analysis.best
+    if played == best or played in analysis.winning:
+        return Grade(0.0, best, as_hint)
+    cost = _TRUE_SHARE * (analysis.values[best] - analysis.values[played])
     if analysis.winning:
-        return Advice(analysis.best, _explain(view, analysis))
-    lost = analysis.values[analysis.best] - analysis.values[played]
-    if lost < WORTH_A_REMARK:
-        return None
-    reason = _explain(view, analysis, instead_of=played.card)
-    return Advice(analysis.best, f"{reason} That is about {_count(round(lost), 'point')} better.")
+        return Grade(max(cost, WORTH_A_REMARK), best, as_hint, Kind.MISSED_OUT)
+    if cost < WORTH_A_REMARK:
+        return Grade(cost, best, as_hint)
+    kind, words = _explain(view, analysis, instead_of=played.card)
+    gain = f"On average that gains about {count(round(cost), 'point')} a game."
+    return Grade(cost, best, lambda: f"{words} {gain}", kind)
 
 
-def _explain(view: SeatView, analysis: Analysis, instead_of: Card | None = None) -> str:
+def _explain(view: SeatView, analysis: Analysis, instead_of: Card | None = None) -> tuple[Kind, str]:
+    """Returns the mistake that another move would be, and the expert's move in words."""
     if view.phase is Phase.DISCARD:
         return _explain_throw(view, analysis, instead_of)
     top = view.pile[-1]
     if len(analysis.winning) == 2:
-        draw = f"Take {label(top)}" if analysis.best == TAKE_PILE else "Draw from the stock"
-        return f"{draw}: your hand is already complete, so throw that card to go out."
+        draw = f"{{Take}} {label(top)}" if analysis.best == TAKE_PILE else "{Draw} from the stock"
+        return Kind.MISSED_OUT, f"{draw}: {{your}} hand is already complete, so throw that card to go out."
     if analysis.best == TAKE_PILE:
-        return f"Take {label(top)}: {_why_take(view, top, analysis.throw)}."
-    return f"Draw from the stock: {_why_pass(view, top)}."
+        return Kind.PASSED_PILE, f"{{Take}} {label(top)}: {_why_take(view, top, analysis.throw)}."
+    return Kind.TOOK_PILE, f"{{Draw}} from the stock: {_why_pass(view, top)}."
 
 
 def _why_take(view: SeatView, top: Card, throw: Card) -> str:
     kept = (*without(view.hand, throw), top)
     now, then = Standing.of(view.hand, view), Standing.of(kept, view)
     if not then.away:
-        return f"it completes your hand, and you go out by throwing {label(throw)}"
+        return f"it completes {{your}} hand, with {label(throw)} to throw"
     if melds := [meld for meld in MELDS if top in meld and set(meld) <= set(kept)]:
         longest = max(melds, key=len)
         return f"it makes {_labels(longest)}"
     if then.away < now.away:
-        return f"it leaves you {_from_out(then)} instead of {now.away}"
+        return f"it leaves {{you}} {_from_out(then)} instead of {now.away}"
     if then.away == now.away == 1 and then.outs > now.outs:
-        return f"it gives you {_count(then.outs, 'unseen card')} to go out with instead of {now.outs}"
+        return f"it gives {{you}} {count(then.outs, 'unseen card')} to go out with instead of {now.outs}"
     if then.points < now.points:
-        return f"swapping it for {label(throw)} cuts your points from {now.points} to {then.points}"
+        return f"swapping it for {label(throw)} cuts {{your}} points from {now.points} to {then.points}"
     if then.away == now.away and then.ways > now.ways:
         return f"it opens more ways to finish than {label(throw)} does"
-    return "it is likely to do more for you than a blind draw"
+    return "it is likely to do more for {you} than a blind draw"
 
 
 def _why_pass(view: SeatView, top: Card) -> str:
     eight = (*view.hand, top)
     if nearness(row(eight))[0] > nearness(row(view.hand))[0]:
-        return f"{label(top)} brings you closer, but a fresh card is likely to be worth more"
+        return f"{label(top)} brings {{you}} closer, but a fresh card is likely to be worth more"
     if (saved := points(view.hand) - points(eight)) > 0:
-        return f"{label(top)} could save {_count(saved, 'point')}, but brings you no closer to going out"
-    return f"{label(top)} saves no points and brings you no closer to going out"
+        return f"{label(top)} could save {count(saved, 'point')}, but brings {{you}} no closer to going out"
+    return f"{label(top)} saves no points and brings {{you}} no closer to going out"
 
 
-def _explain_throw(view: SeatView, analysis: Analysis, rival: Card | None) -> str:
+def _explain_throw(view: SeatView, analysis: Analysis, rival: Card | None) -> tuple[Kind, str]:
     throw = analysis.throw
     if analysis.winning:
-        return f"Throw {label(throw)} to go out: your other seven cards are a three and a four."
+        return (
+            Kind.MISSED_OUT,
+            f"{{Throw}} {label(throw)} to go out: {{your}} other seven cards are a three and a four.",
+        )
     after = {card: Standing.of(without(view.hand, card), view) for card in view.hand}
     # A hint is set against the obvious throw: the one that stays nearest, with the fewest points.
     rival = rival or min(after, key=lambda card: (after[card].away, after[card].points, card != throw))
     if rival == throw:
-        left = f"{_from_out(after[throw])}, on {after[throw].points} points"
-        return f"Throw {label(throw)}: it is easiest to spare. You are {left}."
-    why = _why_rather(view, analysis, rival, after[throw], after[rival])
-    return f"Throw {label(throw)} rather than {label(rival)}: {why}."
+        left = f"That leaves {{you}} {_from_out(after[throw])}, on {after[throw].points} points"
+        return (
+            Kind.FEWER_WAYS,
+            f"{{Throw}} {label(throw)}: it is easiest to spare. {left}.",
+        )
+    kind, why = _why_rather(view, analysis, rival, after[throw], after[rival])
+    return kind, f"{{Throw}} {label(throw)} rather than {label(rival)}: {why}."
 
 
-def _why_rather(view: SeatView, analysis: Analysis, rival: Card, best: Standing, other: Standing) -> str:
+def _why_rather(
+    view: SeatView, analysis: Analysis, rival: Card, best: Standing, other: Standing
+) -> tuple[Kind, str]:
     risks = analysis.belief.cards[0]
     extra_risk = risks[:, INDEX[rival]] - risks[:, INDEX[analysis.throw]]
     saved = other.points - best.points
-    fewer_points = f"it leaves you {best.points} points instead of {other.points}"
+    fewer_points = f"it leaves {{you}} {best.points} points instead of {other.points}"
     # The first that holds is given, so the weightier come first.
     reasons = [
-        (extra_risk[OfCard.WINS] > 0.15, _danger(view, rival)),
-        (best.away < other.away, f"it leaves you {_from_out(best)} instead of {other.away}"),
+        (extra_risk[OfCard.WINS] > 0.15, Kind.FEEDING, _danger(view, rival)),
+        (
+            best.away < other.away,
+            Kind.STEP_BACK,
+            f"it leaves {{you}} {_from_out(best)} instead of {other.away}",
+        ),
         (
             best.away == other.away and best.outs > other.outs,
-            f"it leaves you {_count(best.outs, 'unseen card')} to go out with instead of {other.outs}",
+            Kind.FEWER_WAYS,
+            f"it leaves {{you}} {count(best.outs, 'unseen card')} to go out with instead of {other.outs}",
         ),
-        (extra_risk[OfCard.WINS] > 0.06 or extra_risk[OfCard.HELPS] > 0.3, _danger(view, rival)),
-        (saved >= 5, fewer_points),
+        (
+            extra_risk[OfCard.WINS] > 0.06 or extra_risk[OfCard.HELPS] > 0.3,
+            Kind.FEEDING,
+            _danger(view, rival),
+        ),
+        (saved >= 5, Kind.HIGH_CARDS, fewer_points),
         (
             best.away == other.away and best.ways > other.ways,
-            f"it keeps {_count(best.ways, 'winning hand')} in close reach instead of {other.ways}",
+            Kind.FEWER_WAYS,
+            f"it keeps {count(best.ways, 'winning hand')} in close reach instead of {other.ways}",
         ),
-        (saved > 0, fewer_points),
-        (extra_risk[OfCard.HELPS] > 0.05, "it is less likely to help your opponent"),
+        (saved > 0, Kind.HIGH_CARDS, fewer_points),
+        (extra_risk[OfCard.HELPS] > 0.05, Kind.FEEDING, "it is less likely to help {opponent}"),
         (
             _partners(view, rival, analysis.throw) > _partners(view, analysis.throw, rival),
-            f"{label(rival)} has more chances to meld with your other cards",
+            Kind.FEWER_WAYS,
+            f"{label(rival)} has more chances to meld with {{your}} other cards",
         ),
     ]
-    return next((why for holds, why in reasons if holds), "the hand it leaves is likely to score better")
+    otherwise = Kind.FEWER_WAYS, "the hand it leaves is likely to score better"
+    return next(((kind, why) for holds, kind, why in reasons if holds), otherwise)
 
 
 def _partners(view: SeatView, card: Card, thrown: Card) -> int:
@@ -150,16 +188,12 @@ def _danger(view: SeatView, card: Card) -> str:
         known for known in view.opponent_known if any(card in meld and known in meld for meld in MELDS)
     ]
     if related:
-        return f"your opponent took {_labels(related)}, so {label(card)} is likelier to help them"
-    return f"{label(card)} is likelier to be a card that your opponent needs"
+        return f"{{opponent}} took {_labels(related)}, so {label(card)} is likelier to help {{them}}"
+    return f"{label(card)} is likelier to help {{opponent}}"
 
 
 def _from_out(standing: Standing) -> str:
-    return f"{_count(standing.away, 'card')} from going out"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{count(standing.away, 'card')} from going out"
 
 
 def _labels(cards: Iterable[Card]) -> str:

@@ -1,8 +1,11 @@
 """The computer players of Deal Rummy. docs/computer-players.md has their methods and strength."""
 
-from games.bots.advice import Bots
-from games.bots.rummy.coach import hint, review
+from games.bots.advice import Analyst, Bots, Unit
+from games.bots.rummy.coach import grade, hint, review
 from games.bots.rummy.expert import expert
+from games.bots.rummy.reader import WEIGHTS
 from games.bots.rummy.simple import easy, medium
+from games.bots.rummy.worth import worths
 
-BOTS = Bots(players={"easy": easy, "medium": medium, "expert": expert}, hint=hint, review=review)
+_ANALYST = Analyst(Unit.CHANCE, grade, worths, weights=(WEIGHTS,), revision=1)
+BOTS = Bots({"easy": easy, "medium": medium, "expert": expert}, hint, review, _ANALYST)

@@ -81,6 +81,13 @@ class Futures:
     def without(self, card: Card, *, after_drawing: bool = False) -> float:
         """The chance of finishing the other 13 cards."""
         rows = np.flatnonzero(self._hand.holds(self._spare, card))
+        return self._chance(rows, after_drawing)
+
+    def as_held(self) -> float:
+        """Returns the chance of finishing a hand of 13."""
+        return self._chance(np.arange(len(self._spare)), after_drawing=False)
+
+    def _chance(self, rows: Ints, after_drawing: bool) -> float:
         finished = self._finished[rows, _WORDS:] if after_drawing else self._finished[rows, :_WORDS]
         reach = self._nearest + 1 if after_drawing else self._nearest
         nearest = self._missing[rows] <= reach

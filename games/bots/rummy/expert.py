@@ -10,7 +10,7 @@ from games.bots.rummy.plans import INDEX, Hand
 from games.bots.rummy.reader import FARTHEST, Read, by_card, read_opponent
 from games.bots.rummy.simple import declaration
 from games.rules import Move, SeatView
-from games.rules.cards import Card
+from games.rules.cards import Card, without
 from games.rules.engine import Phase
 from games.rules.moves import DRAW_STOCK, TAKE_PILE, Action
 
@@ -66,6 +66,17 @@ def options(view: SeatView) -> list[Option]:
         worth = take.worth * (chance + _HOPE) / (take.own_chance + _HOPE)
         found = [Option(DRAW_STOCK, worth, chance, take.danger), take._replace(move=TAKE_PILE)]
     return sorted(found, key=_worth, reverse=True)
+
+
+def throwing_joker(view: SeatView, move: Move) -> Option:
+    """Returns the option that the expert never looks at, for a review to put a price on."""
+    assert view.joker_rank
+    assert move.card
+    read = read_opponent(view)
+    kept = Hand(without(view.hand, move.card), view.joker_rank)
+    chance = Futures(kept, view.joker_rank, _outlook(view, read), drawing=False).as_held()
+    # A joker is sure to be taken, and finishes most hands that any one card would.
+    return Option(move, (chance + _HOPE) * (1 - float(read.wins.max())) * (1 - FEEDING_COST), chance, 1.0)
 
 
 def _worth(option: Option) -> float:

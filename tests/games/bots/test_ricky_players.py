@@ -213,7 +213,7 @@ def test_a_review_marks_a_missed_win_and_a_broken_meld():
     view = view_of(position("8h 9h Jh 3s 3d 3c Ks", "Th"), 0)
     missed = BOTS.review(view, DRAW_STOCK)
     assert missed.move == TAKE_PILE
-    assert missed.reason == "Take 10♥: it completes your hand, and you go out by throwing K♠."
+    assert missed.reason == "Take 10♥: it completes your hand, with K♠ to throw."
 
     view = view_of(after_drawing(position("8h 9h Th 3s 3d 6c Ks", "Qd"), "Ac"), 0)
     broken = BOTS.review(view, Move.parse("discard 9h"))

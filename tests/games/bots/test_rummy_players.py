@@ -195,8 +195,13 @@ def test_a_hint_is_the_experts_move_names_its_card_and_passes_review():
 @pytest.mark.parametrize(
     ("hand", "top", "played", "why"),
     [
-        (f"{MELDED} 7d 8d Qh 2c", "Tc", "discard 8s", "throwing 8♠ leaves 2"),
-        (f"{MELDED} 5d 8d Qh 2c", "Tc", "discard 5d", "Keep your jokers"),
+        (
+            f"{MELDED} 7d 8d Qh 2c",
+            "Tc",
+            "discard 8s",
+            "rather than 8♠: it leaves you 1 card from declaring instead of 2",
+        ),
+        (f"{MELDED} 5d 8d Qh 2c", "Tc", "discard 5d", "5♦ is a joker"),
         (f"{MELDED} Qd Kd 2c Ad", "Tc", "discard 2c", "Declare, throwing 2♣"),
         (f"{MELDED} 8d Qh 2c", "5c", "stock", "Take 5♣: it is a joker."),
         (f"{MELDED} 7d 8d 2c", "Kh", "pile", "K♥ brings you no closer"),

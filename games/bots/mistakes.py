@@ -1,0 +1,58 @@
+"""The kinds of mistake that the coaches tell apart. Their values are stored, so they never change."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    MISSED_OUT = "missed_out"
+    HIGH_CARDS = "high_cards"
+    FEEDING = "feeding"
+    STEP_BACK = "step_back"
+    FEWER_WAYS = "fewer_ways"
+    PASSED_PILE = "passed_pile"
+    TOOK_PILE = "took_pile"
+    THREW_JOKER = "threw_joker"
+
+    @property
+    def heading(self) -> str:
+        return _WORDS[self][0]
+
+    @property
+    def tip(self) -> str:
+        return _WORDS[self][1]
+
+
+_WORDS = {
+    Kind.MISSED_OUT: (
+        "Missing a chance to go out",
+        "Before each move, check whether the pile’s card or a throw finishes your hand.",
+    ),
+    Kind.HIGH_CARDS: (
+        "Holding high cards too long",
+        "One high meld is worth trying early. As the game goes on, shed the big cards.",
+    ),
+    Kind.FEEDING: (
+        "Feeding the opponent",
+        "Remember what they took, and hold back the cards that go with it.",
+    ),
+    Kind.STEP_BACK: (
+        "Throwing a card you need",
+        "Count how many cards you are from going out, and throw one that does not add to it.",
+    ),
+    Kind.FEWER_WAYS: (
+        "Keeping the weaker cards",
+        "Keep the cards that most unseen cards would meld with. Check the pile for those that are gone.",
+    ),
+    Kind.PASSED_PILE: (
+        "Passing up a good card",
+        "A sure gain from the pile usually beats a blind draw.",
+    ),
+    Kind.TOOK_PILE: (
+        "Taking a card that does too little",
+        "Taking from the pile costs a fresh card, and shows what you collect.",
+    ),
+    Kind.THREW_JOKER: (
+        "Throwing a joker",
+        "A joker fills almost any gap, in your hand or in theirs.",
+    ),
+}
