@@ -91,7 +91,9 @@ INSTALLED_APPS = [
     "ginricky",
     "games",
     "ledger",
+    "ledger.collecting",
     "accounts",
+    "accounts.chat",
     "accounts.notifications",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -129,6 +131,7 @@ ROOT_URLCONF = "ginricky.urls"
 ABSOLUTE_URL_OVERRIDES = wiring.PAGES_OF_MODELS
 SLOTS = wiring.SLOTS
 ENDED_INVITATIONS = wiring.ENDED_INVITATIONS
+ACQUAINTANCE_CHECKS = wiring.ACQUAINTANCE_CHECKS
 ASGI_APPLICATION = "ginricky.asgi.application"
 CSRF_FAILURE_VIEW = "ginricky.views.csrf_failure"
 FORM_RENDERER = "ginricky.lib.forms.FormRenderer"

@@ -19,6 +19,9 @@ PAGES_OF_MODELS = {"ledger.series": _series_page, "ledger.score": _score_page}
 # An invitation that is a challenge's link ends with the challenge.
 ENDED_INVITATIONS = "games.links.ended_tokens"
 
+# Two players may talk if any of these, given both, returns True.
+ACQUAINTANCE_CHECKS = ["ledger.balances.have_played"]
+
 # A page leaves room with {% slot "name" %}. These templates fill it, in order, and see the page's context.
 SLOTS = {
     "account.buttons": ["slots.html#rules"],

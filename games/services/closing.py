@@ -9,11 +9,13 @@ from allauth.mfa.models import Authenticator
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.events import AccountClosed
 from accounts.models import User
 from games import rules
 from games.models import Seat
 from games.rules.moves import Action
 from games.services import challenges, stopping
+from ginricky.lib.events import announce
 from ginricky.lib.refusals import Conflict
 from ginricky.lib.words import counted
 from ledger.balances import balances_of
@@ -64,6 +66,7 @@ def close_account(*, player: User, stamp: str | None = None) -> None:
     for series in locked:
         _leave(player, series)
     _erase(player)
+    announce(AccountClosed(player))
 
 
 def _leave(player: User, series: Series) -> None:

@@ -20,6 +20,7 @@ class Topic(StrEnum):
     BOOKS = "books"
     DISPUTES = "disputes"
     INBOX = "inbox"
+    CHAT = "chat"
 
 
 def tell(topics: Collection[Topic], *player_ids: int | None) -> None:

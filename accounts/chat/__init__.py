@@ -1,0 +1,1 @@
+"""The thread between two players, and muting and blocking."""

@@ -1,0 +1,76 @@
+"""None of these is in the admin, nor has a permission: staff see no messages."""
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from accounts.models import User
+
+# A message that is just one of these is a reaction, and also shows at the table.
+REACTIONS = {
+    "👍": "Nice",
+    "👏": "Well played",
+    "😮": "Wow",
+    "😂": "Ha ha",
+    "🍀": "Good luck",
+    "🤝": "Good game",
+}
+
+
+class MessageQuerySet(models.QuerySet["Message"]):
+    def of(self, player: User) -> "MessageQuerySet":
+        return self.filter(Q(sender=player) | Q(recipient=player))
+
+    def between(self, player: User, other: User) -> "MessageQuerySet":
+        return self.filter(Q(sender=player, recipient=other) | Q(sender=other, recipient=player))
+
+    def unread_by(self, player: User) -> "MessageQuerySet":
+        return self.filter(recipient=player, is_unread=True)
+
+
+class Message(models.Model):
+    sender = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    recipient = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    text = models.TextField()
+    at = models.DateTimeField(default=timezone.now)
+    is_unread = models.BooleanField(default=True)  # never shown to its sender
+    request_key = models.UUIDField()
+
+    objects = MessageQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["sender", "request_key"], name="message_is_sent_once"),
+            models.CheckConstraint(condition=~Q(sender=F("recipient")), name="message_is_to_another"),
+        ]
+        indexes = [
+            models.Index(fields=["recipient", "sender", "id"], name="messages_of_a_pair"),
+            models.Index(fields=["recipient", "sender"], condition=Q(is_unread=True), name="unread_messages"),
+        ]
+
+    @property
+    def reaction(self) -> str:
+        """Returns such as "Well played", or "" if this is no reaction."""
+        return REACTIONS.get(self.text, "")
+
+
+class _Choice(models.Model):
+    """What `player` has chosen about `other`."""
+
+    player = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    other = models.ForeignKey(User, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["player", "other"], name="one_%(class)s_for_a_pair")]
+
+
+class Mute(_Choice):
+    """Their messages still arrive, with no mark, notice or reaction at the table."""
+
+
+class Block(_Choice):
+    """Neither of the two can write to the other, or start anything with them."""

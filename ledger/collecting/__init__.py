@@ -1,0 +1,1 @@
+"""Getting paid: how a player likes to be, and reminding those who owe them."""

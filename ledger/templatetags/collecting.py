@@ -1,0 +1,13 @@
+from django import template
+from django.template import RequestContext
+
+from accounts.models import User
+from ledger.collecting import selectors
+
+register = template.Library()
+
+
+@register.inclusion_tag("ledger/collecting/way.html", takes_context=True)
+def way_to_pay(context: RequestContext, creditor: User) -> dict[str, object]:
+    """Shows how they like to be paid, if they have said and the page's reader owes them."""
+    return {"creditor": creditor, "text": selectors.way_to_pay(context["user"], creditor)}
