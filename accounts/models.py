@@ -6,6 +6,7 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Q
+from django.utils import dateformat, timezone
 
 from accounts.names import name_key, tidy_name, validate_name
 from ginricky.lib import limits, live
@@ -46,6 +47,9 @@ class User(auth.AbstractUser):
     site_url = models.CharField(max_length=300, blank=True, editable=False)
     needs_pointers = models.BooleanField(default=True)
     closed_at = models.DateTimeField(null=True, blank=True, editable=False)
+    # The day that they chose to be back, and the moment it begins where they are. Both stay once it is past.
+    back_on = models.DateField(null=True, blank=True, editable=False)
+    away_until = models.DateTimeField(null=True, blank=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
     REQUIRED_FIELDS = ["email"]
@@ -80,6 +84,15 @@ class User(auth.AbstractUser):
     @property
     def is_computer(self) -> bool:
         return bool(self.computer_level)
+
+    @property
+    def is_away(self) -> bool:
+        return bool(self.away_until and self.away_until > timezone.now())
+
+    @property
+    def away_words(self) -> str:
+        """Returns such as "away until 3 Jan", or nothing for a player who is not away."""
+        return f"away until {dateformat.format(self.back_on, 'j M')}" if self.back_on and self.is_away else ""
 
 
 class Notice(models.Model):
