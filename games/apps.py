@@ -7,6 +7,7 @@ _LISTENERS_AND_QUEUES = (
     "disputes.ending",
     "disputes.notices",
     "jobs.computer",
+    "jobs.pulse",
     "jobs.reminders",
     "live.pushes",
     "notices",

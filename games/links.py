@@ -8,4 +8,4 @@ from ledger.models import Series
 def ended_tokens() -> QuerySet:
     """Returns a query for the tokens of those that were taken or withdrawn."""
     by_link = Series.objects.filter(link_token__isnull=False)
-    return by_link.exclude(status=Series.Status.INVITED).values("link_token")
+    return by_link.exclude(status=Series.Status.INVITED, opponent=None).values("link_token")

@@ -20,6 +20,8 @@ class Game(models.Model):
     version = models.PositiveIntegerField(default=0)  # how many moves have been made
     to_move = models.PositiveSmallIntegerField(null=True, default=0)  # a seat; empty once over
     deadline = models.DateTimeField(null=True)  # when the waiting player may claim
+    # How often the deadline has moved with no move made. Pages compare it, as they do `version`.
+    clock_version = models.PositiveIntegerField(default=0, db_default=0)
     reminded_of = models.DateTimeField(null=True)  # the last deadline that its mover was warned of
     reminder_due_at = models.DateTimeField(null=True)  # set only while a warning is claimed or put off
     computer_due_at = models.DateTimeField(null=True)  # the computer's queue
@@ -85,3 +87,51 @@ class LoggedMove(AppendOnly):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "number"], name="move_is_made_once")]
+
+
+class TimeGift(models.Model):
+    """One more turn's time, from the waiting player."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="time_gifts")
+    by = models.ForeignKey(User, models.PROTECT, related_name="time_gifts")
+    key = models.CharField(max_length=36, blank=True)  # a request key, or the deadline that a page showed
+    at = models.DateTimeField()
+    deadline = models.DateTimeField()  # the new one
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "by", "key"], condition=~Q(key=""), name="time_is_given_once"
+            )
+        ]
+
+
+class Absence(models.Model):
+    """Time away, which counts against a player's allowance. Coming back early shortens it."""
+
+    player = models.ForeignKey(User, models.CASCADE, related_name="absences")
+    began_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+
+
+class Meeting(models.Model):
+    """Marks a challenge that is dealt only while both its players are on the site."""
+
+    series = models.OneToOneField(Series, models.PROTECT, primary_key=True, related_name="meeting")
+    # The series' own challenger changes each time that it turns round.
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    request_key = models.UUIDField(null=True)
+    turns = models.PositiveSmallIntegerField(default=0)
+    here_until = models.DateTimeField(null=True)  # its challenger counts as on the site, though unseen
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["made_by", "request_key"], name="meeting_is_requested_once")
+        ]
+
+
+class Pulse(models.Model):
+    """One row: when a server was last known to be running."""
+
+    beat_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(null=True)

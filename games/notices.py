@@ -3,11 +3,13 @@
 from accounts.models import Notice, User
 from accounts.notifications.inbox import mark_read, notify
 from games.rules import VARIANTS
-from games.services.events import GameClaimed, TurnRunningOut
+from games.services.events import ChallengeTurned, GameClaimed, MoreTimeGiven, TurnRunningOut
+from games.services.meetings import has_turned
 from games.table import standing
 from ginricky.lib.events import with_the_change
 from ledger import events
 from ledger.models import Series
+from ledger.terms import TURN_TIMES
 
 
 @with_the_change(events.ChallengeSent)
@@ -26,12 +28,31 @@ def _no_longer_waits(event: events.OfferChanged) -> None:
 
 @with_the_change(events.ChallengeAccepted)
 def _accepted(event: events.ChallengeAccepted) -> None:
-    _tell_the_other(event, f"{event.by} accepted your challenge.")
+    words = "is here too: the cards are dealt" if has_turned(event.series) else "accepted your challenge"
+    _tell_the_other(event, f"{event.by} {words}.")
+
+
+@with_the_change(ChallengeTurned)
+def _turned_round(event: ChallengeTurned) -> None:
+    series, url = event.series, event.series.get_absolute_url()
+    mark_read(event.by, url=url)
+    text = (
+        f"{event.by} is ready to play {VARIANTS[series.variant].title}: {series.terms}. "
+        "You were not on the site, so nothing was dealt. Accept to start."
+    )
+    notify(series.other(event.by), Notice.Kind.CHALLENGE, text, url)
 
 
 @with_the_change(events.ChallengeDeclined)
 def _declined(event: events.ChallengeDeclined) -> None:
-    _tell_the_other(event, f"{event.by} declined your challenge.")
+    words = "called off the challenge" if has_turned(event.series) else "declined your challenge"
+    _tell_the_other(event, f"{event.by} {words}.")
+
+
+@with_the_change(events.ChallengeWithdrawn)
+def _withdrawn(event: events.ChallengeWithdrawn) -> None:
+    if has_turned(event.series):  # the other player had wanted it too
+        _tell_the_other(event, f"{event.by} called off the challenge.")
 
 
 @with_the_change(events.StopOffered)
@@ -63,6 +84,16 @@ def _claimed(event: GameClaimed) -> None:
         (late, f"{claimer} claimed {which}: you ran out of time."),
     ):
         notify(player, Notice.Kind.SERIES, text + stop, game.get_absolute_url())
+
+
+@with_the_change(MoreTimeGiven)
+def _given_more_time(event: MoreTimeGiven) -> None:
+    series, game, giver = event.position.series, event.position.game, event.by.player
+    text = (
+        f"{giver} gave you more time: another {TURN_TIMES[series.turn_seconds or 0]} "
+        f"in {VARIANTS[game.variant].title} game {game.number}."
+    )
+    notify(series.other(giver), Notice.Kind.SERIES, text, game.get_absolute_url())
 
 
 @with_the_change(events.SeriesEnded)

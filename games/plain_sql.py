@@ -35,7 +35,7 @@ _SEATS = f"""
 """
 _OPEN_GAMES = f"""
     SELECT game.id, game.version, game.to_move = seat."index", seat.opponent_id,
-        game.computer_due_at IS NOT NULL, game.deadline IS NOT NULL AND game.deadline < %s
+        game.computer_due_at IS NOT NULL, game.deadline IS NOT NULL AND game.deadline < %s, game.clock_version
     FROM games_seat seat JOIN games_game game ON game.id = seat.game_id
     WHERE seat.player_id = %s AND seat.stage = {Seat.Stage.PLAYING.value}
     ORDER BY game.deadline IS NULL, game.deadline, seat.game_id

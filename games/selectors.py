@@ -42,7 +42,9 @@ def offers_for(player: User) -> list[Series]:
     for side in ("challenger", "opponent"):
         waiting |= Q(**{side: player}, status=Series.Status.INVITED)
         waiting |= Q(**{side: player}, status=Series.Status.ACTIVE, stop_offered_by__isnull=False)
-    return sorted(Series.objects.filter(waiting).with_players(), key=lambda series: -series.pk)
+    return sorted(
+        Series.objects.filter(waiting).with_players().select_related("meeting"), key=lambda series: -series.pk
+    )
 
 
 def past_opponents(player: User) -> list[User]:

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from games.views import account, asides, challenges, home, series, table
+from games.views import account, asides, away, challenges, home, series, table
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -19,6 +19,7 @@ urlpatterns = [
     path("invite/<slug:token>/", challenges.invitation, name="invitation"),
     path("invite/<slug:token>/qr.svg", challenges.qr_code, name="invitation_qr"),
     path("series/<id:series_id>/", series.detail, name="series"),
+    path("series/<id:series_id>/wait/", challenges.wait, name="series_wait"),
     *(
         path(f"series/<id:series_id>/{action}/", series.act, {"action": action}, name=f"series_{action}")
         for action in series.ACTIONS
@@ -28,11 +29,14 @@ urlpatterns = [
     path("games/<id:game_id>/", table.game, name="game"),
     path("games/<id:game_id>/move/", table.plain_form, {"kind": "move"}, name="move"),
     path("games/<id:game_id>/arrange/", table.plain_form, {"kind": "arrange"}, name="arrange"),
+    path("games/<id:game_id>/more-time/", table.plain_form, {"kind": "more-time"}, name="more_time"),
     path("games/<id:game_id>/hint/", table.hint, name="hint"),
     path("games/<id:game_id>/moves/", asides.moves, name="moves"),
     path("games/<id:game_id>/close-pointers/", asides.close_pointers, name="close_pointers"),
     path("games/<id:game_id>/move-on/", table.move_on, name="move_on"),
     path("accounts/data.json", account.download, name="my_data"),
+    path("accounts/away/", away.away, name="away"),
+    path("accounts/away/back/", away.come_back, name="come_back"),
     path("accounts/close/", account.close, name="close_account"),
     path("", include("games.history.urls")),
     path("", include("games.replay.urls")),

@@ -24,7 +24,7 @@ ACQUAINTANCE_CHECKS = ["ledger.balances.have_played"]
 
 # A page leaves room with {% slot "name" %}. These templates fill it, in order, and see the page's context.
 SLOTS = {
-    "account.buttons": ["slots.html#rules"],
+    "account.buttons": ["slots.html#away", "slots.html#rules"],
     "account.token_help": ["slots.html#api"],
     "account.sections": ["slots.html#your_data"],
     "balances.help": ["disputes/slots.html#yours"],

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Count
+from django.utils import timezone
 
 from accounts.models import User
 from games.disputes.models import Dispute
-from games.models import Game, LoggedMove, Seat
+from games.models import Game, LoggedMove, Seat, TimeGift
 from ledger.balances import balances_of
 from ledger.models import Payment, Series
 from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMove
@@ -21,6 +23,9 @@ def problems(journal: Journal) -> Iterator[str]:
     yield from _compare("Payment", journal.payments, _payments())
     yield from _compare("Dispute", journal.disputes, _disputes())
     yield from _compare("Balance in cents of", _balances_due(journal), _balances())
+    yield from _compare("More time", journal.time_gifts, TimeGift.objects.values_list("key", "game"))
+    yield from _compare("Return of", journal.away, _returns())
+    yield from _wrong_clocks()
     yield from _screens_behind(journal)
     if waiting := _waiting_for_the_computer():
         yield f"The computer has stopped moving in {waiting} games."
@@ -38,6 +43,7 @@ def figures(journal: Journal) -> Counter[str]:
             "Gin Ricky games finished": over["ricky"],
             "Deal Rummy games finished": over["rummy"],
             "payments": len(journal.payments),
+            "gifts of more time": len(journal.time_gifts),
             "disputes": len(journal.disputes),
             "moves by the computer": LoggedMove.objects.count() - len(list(_moves_by_people())),
         }
@@ -87,6 +93,24 @@ def _balances() -> Iterator[tuple[tuple[str, str], int]]:
         for balance in balances_of(player):
             if balance.cents:
                 yield (player.username, balance.opponent.username), balance.cents
+
+
+def _returns() -> Iterator[tuple[str, str]]:
+    for player in User.objects.exclude(back_on=None):
+        yield player.username, str(player.back_on)
+
+
+def _wrong_clocks() -> Iterator[str]:
+    """A turn has its time and each gift, less at most what has passed since it began."""
+    for game in Game.objects.exclude(deadline=None).select_related("series"):
+        mover, now = game.seats.get(index=game.to_move or 0).player, timezone.now()
+        discard = game.moves.filter(number=game.version // 2 * 2).first()
+        began = discard.at if discard else game.dealt_at
+        turns = 1 + game.time_gifts.filter(at__gt=began).count()
+        most = turns * timedelta(seconds=game.series.turn_seconds or 0)
+        left = (game.deadline or now) - max(now, mover.away_until or now)
+        if not most - (now - began) <= left <= most:
+            yield f"Clock of game {game.pk}: {left} is left of {most}, after {now - began}."
 
 
 def _screens_behind(journal: Journal) -> Iterator[str]:

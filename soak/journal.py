@@ -36,6 +36,8 @@ class Journal:
     results: dict[int, Debt] = field(default_factory=dict)  # by game, unless voided since
     payments: dict[str, SeenPayment] = field(default_factory=dict)  # by note
     disputes: dict[str, SeenDispute] = field(default_factory=dict)  # by reason
+    time_gifts: dict[str, int] = field(default_factory=dict)  # games, by request key
+    away: dict[str, str] = field(default_factory=dict)  # by name: the day on which they are back
     screens: dict[int, dict[int, int]] = field(default_factory=dict)  # by player: open games' versions
     problems: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)

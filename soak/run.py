@@ -11,6 +11,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from soak.client import Client, Surprise
+from soak.clocks import move_clocks
 from soak.journal import Journal
 from soak.players import Pair
 from soak.site import Site
@@ -37,6 +38,7 @@ async def play_through_faults(site: Site, plan: Plan, random: Random) -> Journal
                 tasks.create_task(client.listen())
             beating = [tasks.create_task(client.keep_heartbeat()) for client in clients]
             playing = [tasks.create_task(pair.run()) for pair in pairs]
+            playing += [tasks.create_task(move_clocks(pair)) for pair in pairs]
             await _cause_faults(site, plan, journal, random)
 
             # From here on no heartbeat hides a socket that has stopped getting pushes.

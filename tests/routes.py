@@ -108,7 +108,7 @@ def access_in(scene):
     allow(
         PLAYERS, *under("games/<id:game_id>/", "", "move/", "arrange/", "hint/", "move-on/"), game_id=playing
     )
-    allow(PLAYERS, *under("games/<id:game_id>/", "moves/", "close-pointers/"), game_id=playing)
+    allow(PLAYERS, *under("games/<id:game_id>/", "moves/", "close-pointers/", "more-time/"), game_id=playing)
     replay = under("games/<id:game_id>/", "replay/", "replay/<id:number>/", "review/", "record.json")
     replay.append("series/<id:series_id>/games/<id:number>/")
     allow(PLAYERS | STAFF, *replay, game_id=finished, series_id=series, number=2)
@@ -149,6 +149,9 @@ def access_in(scene):
     allow(MEMBERS, *under("api/v1/", "me", "series", "games", "balances", "payments"))
     allow(PLAYERS, *under("api/v1/series/<id:id>", "", *(f"/{each}" for each in actions)), id=series)
     allow(PLAYERS, *under("api/v1/games/<id:id>", "", "/moves", "/record"), id=finished)
+    allow(PLAYERS, "api/v1/games/<id:id>/more-time", id=playing)
+    allow(MEMBERS, "api/v1/me/away", "accounts/away/", "accounts/away/back/")
+    allow({"ann"}, "series/<id:series_id>/wait/", series_id=scene.link.pk)
     allow(
         PLAYERS,
         *under("api/v1/payments/<id:id>", "", "/confirm", "/decline", "/withdraw"),

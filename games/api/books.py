@@ -1,13 +1,13 @@
 from collections.abc import Callable
 from uuid import uuid4
 
-from django.conf import settings
 from ninja import Query, Router, Status
 
 from games.api.auth import ApiRequest
 from games.api.errors import answers
-from games.api.inputs import NewPayment, PaymentStatus, Window
+from games.api.inputs import Away, NewPayment, PaymentStatus, Window
 from games.api.outputs import Balance, BalancePage, Me, PaymentPage, PaymentView
+from games.services.away import set_away
 from games.services.challenges import find_opponent
 from ledger import payments
 from ledger.balances import balances_of
@@ -29,7 +29,14 @@ class PaymentFilter(Window):
 @router.get("me", response=answers(Me), summary="Check a token")
 def read_me(request: ApiRequest) -> Me:
     """Whose token this is."""
-    return Me(name=request.auth.username, currency=settings.CURRENCY)
+    return Me.of(request.auth)
+
+
+@router.post("me/away", response=answers(Me, 413, 422), summary="Go away, or come back")
+def go_away(request: ApiRequest, body: Away) -> Me:
+    """Until that day begins, clocks of a day or more do not run against you. Each `deadline` follows."""
+    set_away(player=request.auth, back_on=body.until)
+    return Me.of(request.auth)
 
 
 @router.get("balances", response=answers(BalancePage, 422), summary="List your balances")

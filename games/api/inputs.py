@@ -1,5 +1,7 @@
 """What programs send."""
 
+import re
+from datetime import date
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 from uuid import UUID
 
@@ -28,6 +30,12 @@ def _not_a_flag(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("Input should be a whole number, not true or false")
     return value
+
+
+def _a_plain_date(value: Any) -> Any:
+    if not (isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value.strip())):
+        raise ValueError("Input should be a date such as 2030-01-31, or null")
+    return value.strip()
 
 
 def _within(low: int, high: int) -> tuple[Any, Any]:
@@ -85,6 +93,18 @@ class NewMove(Input):
         examples=["stock", "pile", "discard 7h", "resign"],
     )
     stop_series: bool = Field(False, description="With `claim`: also stop the dealing.")
+
+
+class MoreTime(BaseModel):
+    # Like the other actions, it needs no body and passes over what else one holds.
+    request_key: RequestKey = None
+
+
+class Away(Input):
+    until: Annotated[date, BeforeValidator(_a_plain_date)] | None = Field(
+        description="The day on which you are back, in your account's time zone or else UTC. "
+        "Null comes back now."
+    )
 
 
 class NewPayment(Input):

@@ -1,11 +1,13 @@
 """What programs get. A game is built field by field from a seat's Table, which holds no unseen card."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, Self
 
+from django.conf import settings
 from pydantic import BaseModel, ConfigDict, Field
 
+from accounts.models import User
 from games.api.inputs import PaymentStatus, SeriesStatus
 from games.rules.engine import Ending, Phase
 from games.table.tables import Table
@@ -15,6 +17,15 @@ from ledger.models import Payment, Series
 class Me(BaseModel):
     name: str = Field(description="Your name, as it appears in `totals` and `winner`.")
     currency: str = Field(description="The ISO code of the site's one currency.")
+    away_until: date | None = Field(None, description="The day on which you are back; null unless away.")
+
+    @classmethod
+    def of(cls, player: User) -> Self:
+        return cls(name=player.username, currency=settings.CURRENCY, away_until=_back_on(player))
+
+
+def _back_on(player: User) -> date | None:
+    return player.back_on if player.is_away else None
 
 
 class SeriesView(BaseModel):
@@ -88,6 +99,7 @@ class GameView(BaseModel):
     status: Literal["open", "over"]
     seat: int = Field(description="0 if you started, otherwise 1.")
     opponent: str
+    opponent_away_until: date | None = Field(None, description="The day on which they are back, if away.")
     your_turn: bool
     phase: Phase
     deadline: datetime | None = Field(description="After this, the waiting player may claim the game.")
@@ -115,6 +127,7 @@ class GameView(BaseModel):
             status="over" if view.outcome else "open",
             seat=view.seat,
             opponent=table.opponent.username,
+            opponent_away_until=_back_on(table.opponent),
             your_turn=view.your_turn,
             phase=view.phase,
             deadline=table.deadline,

@@ -9,14 +9,16 @@ from pydantic import Field
 from games import selectors
 from games.api.auth import ApiRequest
 from games.api.errors import answers
-from games.api.inputs import LARGEST, NewMove, Window
+from games.api.inputs import LARGEST, MoreTime, NewMove, Window
 from games.api.outputs import GamePage, GameView, Record
 from games.live.pushes import table_at
 from games.models import Game, Seat
 from games.replay.records import record_of
+from games.services.more_time import give_more_time
 from games.services.play import play_sent_move
 
 router = Router(tags=["Games"])
+_NO_KEY = MoreTime()
 
 
 class GameFilter(Window):
@@ -58,6 +60,15 @@ def make_move(request: ApiRequest, id: int, body: NewMove) -> GameView:
         text=body.move,
         stop_series=body.stop_series,
     )
+    return GameView.of(table_at(position, request.auth.pk))
+
+
+@router.post(
+    "games/{id:id}/more-time", response=answers(GameView, 404, 409, 413, 422), summary="Give more time"
+)
+def more_time(request: ApiRequest, id: int, body: MoreTime = _NO_KEY) -> GameView:
+    """One turn's time, from now or from the deadline, whichever is later. A `request_key` makes it once."""
+    position = give_more_time(player_id=request.auth.pk, game_id=id, request_key=body.request_key)
     return GameView.of(table_at(position, request.auth.pk))
 
 

@@ -18,7 +18,12 @@ from ledger.terms import DEFAULT_TURN_SECONDS
 router = Router(tags=["Series"])
 
 ACTIONS: dict[str, tuple[Callable[..., Series], str, str]] = {
-    "accept": (challenges.accept, "Accept a challenge", "The first games are dealt at once."),
+    "accept": (
+        challenges.accept,
+        "Accept a challenge",
+        "The first games are dealt at once. But one made on the site's pages with a clock of minutes "
+        "needs its challenger there: without them it stays `invited`, and you become its `challenger`.",
+    ),
     "decline": (challenges.decline, "Decline a challenge", "Its challenger is told."),
     "withdraw": (challenges.withdraw, "Withdraw your challenge", "Only until it is answered."),
     "resign": (

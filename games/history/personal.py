@@ -37,6 +37,8 @@ def data_of(player: User) -> dict[str, Any]:
             for series in each_of(Series.objects.of(player).with_players().filter(started_at=None))
         ),
         "series": rows.series_table(everything.series(player), player).records(),
+        "absences": list(player.absences.order_by("pk").values("began_at", "ends_at")),
+        "more_time_given": list(player.time_gifts.order_by("pk").values("game", "at", "deadline")),
         "open_games": list(playing.values_list("game", flat=True)),
         "games": rows.games_table(everything.games(player)).records(),
         "records": map(record_of, each_of(finished.prefetch_related("moves", "seats__player"), size=50)),

@@ -7,12 +7,12 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.models import Game, Seat
+from games.services.clocks import WARNING_HOURS
 from games.services.events import TurnRunningOut
 from ginricky.lib.events import announce
 from ginricky.lib.queues import Queue, served
 from ledger.terms import DAY
 
-WARNING_HOURS = 6
 IDLE_SECONDS = 60.0
 
 

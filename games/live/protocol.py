@@ -12,6 +12,7 @@ from games.live.pushes import table_at
 from games.live.status import catch_up
 from games.models import LoggedMove
 from games.selectors import table_for
+from games.services.more_time import give_more_time
 from games.services.play import play_sent_move
 from games.services.seats import order_hand
 from ginricky.lib import limits, presence
@@ -57,9 +58,20 @@ class ArrangeMessage(BaseModel):
         return table_at(position, player_id).html
 
 
+class MoreTimeMessage(BaseModel):
+    type: Literal["more-time"]
+    game: Number
+    deadline: Number | None = None  # as the table shows it, in milliseconds
+
+    def answer(self, player_id: int) -> str:
+        position = give_more_time(player_id=player_id, game_id=self.game, seen_deadline_ms=self.deadline)
+        return table_at(position, player_id).html
+
+
 class SyncMessage(BaseModel):
     type: Literal["sync"]
     tables: Annotated[dict[Number, Number], Field(max_length=2 * limits.OPEN_GAMES)] = {}  # versions, by game
+    clocks: Annotated[dict[Number, Number], Field(max_length=2 * limits.OPEN_GAMES)] = {}  # their clocks'
     all: bool = False
     want: Annotated[list[Number], Field(max_length=limits.TABLES_WANTED)] = []  # whatever their versions
     page: Annotated[str, Field(max_length=20)] = ""  # tells a player's pages apart
@@ -70,10 +82,10 @@ class SyncMessage(BaseModel):
             presence.look_away(player_id, self.page)
         else:
             presence.look(player_id, self.page)
-        return catch_up(player_id, self.tables, wants_all=self.all, wanted=self.want)
+        return catch_up(player_id, self.tables, wants_all=self.all, wanted=self.want, clocks=self.clocks)
 
 
-Message = MoveMessage | ArrangeMessage | SyncMessage
+Message = MoveMessage | ArrangeMessage | MoreTimeMessage | SyncMessage
 _MESSAGES: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
 

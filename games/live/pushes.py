@@ -3,7 +3,7 @@
 from weakref import WeakKeyDictionary
 
 from games.disputes.events import DisputeChanged
-from games.services.events import GameChanged
+from games.services.events import ClocksChanged, GameChanged, MoreTimeGiven
 from games.services.locking import LockedGame
 from games.table.tables import Table, table_of
 from ginricky.lib import live, news
@@ -22,13 +22,23 @@ def table_at(position: LockedGame, player_id: int) -> Table:
     return tables[player_id]
 
 
-@after_commit(GameChanged)
-def send_tables(event: GameChanged) -> None:
+@after_commit(GameChanged, MoreTimeGiven)
+def send_tables(event: GameChanged | MoreTimeGiven) -> None:
     for seat in event.position.seats:
         if seat.player.is_active and not seat.player.is_computer:
             table = table_at(event.position, seat.player_id)
             shows = {"game": table.game_id, "version": table.version}
             live.send(seat.player_id, {"type": "table", "html": str(table.html), **shows})
+
+
+@after_commit(MoreTimeGiven)
+def _more_time_given(event: MoreTimeGiven) -> None:
+    news.tell([Topic.SERIES], event.by.player_id)  # their pages may list the game as one to claim
+
+
+@after_commit(ClocksChanged)
+def _clocks_changed(event: ClocksChanged) -> None:
+    news.tell([Topic.CHALLENGES, Topic.SERIES], *event.player_ids)
 
 
 @after_commit(OfferChanged)

@@ -23,6 +23,7 @@ class OpenGame(NamedTuple):
     opponent_id: int
     waits_for_computer: bool = False
     is_overdue: bool = False
+    clock_version: int = 0
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,22 @@ def status_of(player_id: int) -> Status:
     return Status(games, plain_sql.unread_count(player_id), online, stamps)
 
 
-def catch_up(player_id: int, shown: dict[int, int], *, wants_all: bool, wanted: Collection[int] = ()) -> str:
+def catch_up(
+    player_id: int,
+    shown: dict[int, int],
+    *,
+    wants_all: bool,
+    wanted: Collection[int] = (),
+    clocks: dict[int, int] | None = None,
+) -> str:
     """Returns the player's status, after each table that is wanted or is newer than the page's."""
     live.mark_online(player_id)
     status = status_of(player_id)
     current = {game.id: game.version for game in status.games}
     compared = shown.keys() | (current if wants_all else ())
     stale = {*wanted, *(game for game in compared if shown.get(game) != current.get(game))}
+    if clocks:
+        stale |= {game.id for game in status.games if clocks.get(game.id) not in (None, game.clock_version)}
     tables = as_tables(seats_of(player_id).filter(game__in=stale).order_by("game")) if stale else []
     return "".join([*(table.html for table in tables), status.html])
 

@@ -5,11 +5,14 @@ from dataclasses import asdict
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
+from games.models import Meeting
 from games.rules import VARIANTS
+from games.services import meetings
+from games.services.events import ChallengeTurned
 from games.services.play import deal_games
 from ginricky.lib import limits
 from ginricky.lib.events import announce
@@ -47,21 +50,31 @@ def find_opponent(name: str) -> User:
 
 
 def challenge(
-    *, challenger: User, opponent: User | None, terms: Terms, request_key: UUID | None = None
+    *,
+    challenger: User,
+    opponent: User | None,
+    terms: Terms,
+    request_key: UUID | None = None,
+    on_a_page: bool = False,
 ) -> Series:
-    """With no opponent, the challenge is for whoever opens its link. The computer accepts at once."""
+    """With no opponent, the challenge is for whoever opens its link. The computer accepts at once.
+
+    One made `on_a_page` with a clock of minutes is dealt only while both players are on the site.
+    """
     throttle(limits.CHALLENGES, challenger.pk)
     try:
         with transaction.atomic():
             lock_players(challenger, opponent)
-            return _invite(
-                Series(challenger=challenger, opponent=opponent, request_key=request_key, **asdict(terms))
-            )
+            if not (request_key and _sent_with(challenger, request_key).exists()):
+                series = Series(
+                    challenger=challenger, opponent=opponent, request_key=request_key, **asdict(terms)
+                )
+                return _invite(series, on_a_page)
     except IntegrityError:
         if request_key is None:
             raise
-    first = Series.objects.get(challenger=challenger, request_key=request_key)
-    if first.terms != terms or (not first.link_token and first.opponent != opponent):
+    first = _sent_with(challenger, request_key).get()
+    if first.terms != terms or (not first.link_token and first.other(challenger) != opponent):
         raise Conflict(
             "This form has already sent a different challenge. Send it again for a second one.",
             code=Code.KEY_REUSED,
@@ -69,7 +82,13 @@ def challenge(
     return first
 
 
-def _invite(series: Series) -> Series:
+def _sent_with(player: User, request_key: UUID | None) -> QuerySet[Series]:
+    """Finds it also after it has turned round."""
+    met = Meeting.objects.filter(made_by=player, request_key=request_key).values("series")
+    return Series.objects.filter(Q(challenger=player, request_key=request_key) | Q(pk__in=met))
+
+
+def _invite(series: Series, on_a_page: bool = False) -> Series:
     challenger, opponent = series.challenger, series.opponent
     series.terms.check()
     if opponent == challenger:
@@ -77,6 +96,20 @@ def _invite(series: Series) -> Series:
     _check_active(challenger, opponent)
     if opponent and opponent.is_computer and series.cents_per_point:
         raise Refused("The computer never plays for money: the stake must be 0.", code=Code.BAD_TERMS)
+    _check_room(challenger)
+    if opponent is None:
+        series.link_token = secrets.token_urlsafe(16)
+    series.save()
+    if opponent and opponent.is_computer:
+        _start(series)
+    else:
+        if on_a_page:
+            meetings.arrange(series)
+        announce(events.ChallengeSent(series, challenger))
+    return series
+
+
+def _check_room(challenger: User) -> None:
     if (
         Series.objects.filter(challenger=challenger, status=Series.Status.INVITED).count()
         >= limits.OPEN_CHALLENGES
@@ -85,14 +118,6 @@ def _invite(series: Series) -> Series:
             f"You have {limits.OPEN_CHALLENGES} open challenges, which is the limit. Withdraw one first.",
             code=Code.LIMIT_REACHED,
         )
-    if opponent is None:
-        series.link_token = secrets.token_urlsafe(16)
-    series.save()
-    if opponent and opponent.is_computer:
-        _start(series)
-    else:
-        announce(events.ChallengeSent(series, challenger))
-    return series
 
 
 def _start(series: Series) -> None:
@@ -100,6 +125,7 @@ def _start(series: Series) -> None:
         running = Series.objects.of(player).filter(status=Series.Status.ACTIVE)
         if player.is_computer:
             continue
+        player.refresh_from_db(fields=["back_on", "away_until"])  # as it is now that they are locked
         if (
             running.aggregate(games=Sum("concurrent_games", default=0))["games"] + series.concurrent_games
             > limits.OPEN_GAMES
@@ -142,12 +168,19 @@ def _check_active(*players: User | None) -> None:
 def _accept(series: Series, player: User) -> Series:
     _check_open(series)
     if player == series.challenger:
+        if meetings.has_turned(series):  # by this same request, sent twice
+            return series
         raise Refused(
             "This is your own challenge: it is for the other player to accept.", code=Code.NOT_YOURS_TO_ANSWER
         )
     _check_active(series.challenger, player)
-    _start(series)
-    announce(events.ChallengeAccepted(series, player))
+    if meetings.lacks_its_challenger(series):
+        _check_room(player)
+        meetings.turn_round(series)
+        announce(ChallengeTurned(series, player))
+    else:
+        _start(series)
+        announce(events.ChallengeAccepted(series, player))
     return series
 
 
@@ -189,7 +222,7 @@ def _drop(series: Series, status: Series.Status) -> None:
 
 
 @transaction.atomic
-def rematch(*, player: User, series_id: int) -> Series:
+def rematch(*, player: User, series_id: int, on_a_page: bool = False) -> Series:
     """Offer the same terms again. If the other player has offered them first, this accepts."""
     throttle(limits.CHALLENGES, player.pk)
     ended = _lock_with_players(player, Series.objects.of(player), pk=series_id)
@@ -198,7 +231,8 @@ def rematch(*, player: User, series_id: int) -> Series:
     earlier = ended.rematches.filter(status__in=[Series.Status.INVITED, Series.Status.ACTIVE]).first()
     if earlier is None:
         return _invite(
-            Series(challenger=player, opponent=ended.other(player), rematch_of=ended, **asdict(ended.terms))
+            Series(challenger=player, opponent=ended.other(player), rematch_of=ended, **asdict(ended.terms)),
+            on_a_page,
         )
     earlier = course.lock(pk=earlier.pk)
     if earlier.status == Series.Status.INVITED and earlier.opponent == player:

@@ -83,6 +83,8 @@ def _erase(player: User) -> None:
         private.objects.filter(user=player).delete()
     player.api_tokens.all().delete()
     player.notices.all().delete()
+    player.absences.all().delete()
+    player.back_on = player.away_until = None
     player.set_unusable_password()
     player.email = player.time_zone = player.site_url = ""
     player.is_active = player.is_staff = player.is_superuser = player.wants_email = False

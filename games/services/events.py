@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from games.models import Seat
 from games.services.locking import LockedGame
+from ledger.events import OfferChanged
 
 
 @dataclass(frozen=True)
@@ -33,3 +34,20 @@ class GameClaimed:
 class TurnRunningOut:
     seat: Seat
     hours: int  # less than this is left
+
+
+@dataclass(frozen=True)
+class MoreTimeGiven:
+    position: LockedGame
+    by: Seat
+
+
+@dataclass(frozen=True)
+class ClocksChanged:
+    """Someone went away or came back, or an outage was given back."""
+
+    player_ids: frozenset[int]  # whose pages show it
+
+
+class ChallengeTurned(OfferChanged):
+    """Accepted while its challenger was elsewhere. Whoever accepted is its challenger now."""

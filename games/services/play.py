@@ -14,7 +14,7 @@ from games.rules import snapshot
 from games.rules.engine import Ending, Phase
 from games.rules.moves import Action, WrongDeclaration
 from games.rules.shuffle import SECRET_BYTES
-from games.services import pointers
+from games.services import clocks, downtime, pointers
 from games.services.events import GameClaimed, GameDealt, GameEnded, GameMoved
 from games.services.locking import LockedGame, lock_game
 from games.services.seats import keep_order, still_needed
@@ -34,6 +34,8 @@ def play_sent_move(
         move = rules.Move.parse(text)
     except rules.UnreadableMove as error:
         raise Refused(str(error), code=Code.UNREADABLE) from None
+    if move.action is Action.CLAIM:
+        downtime.catch_up()
     return play_move(
         player_id=player_id, game_id=game_id, version=version, move=move, stop_series=stop_series
     )
@@ -107,9 +109,10 @@ def _set_clocks(locked: LockedGame, now: datetime) -> None:
     if game.to_move is None:
         game.deadline = None
         return
+    mover = locked.seats[game.to_move].player
     if seconds and locked.state.phase is Phase.DRAW:
-        game.deadline = now + timedelta(seconds=seconds)
-    if locked.seats[game.to_move].player.is_computer:
+        game.deadline = clocks.a_turn_after(now, mover, seconds)
+    if mover.is_computer:
         game.computer_due_at = now + timedelta(seconds=settings.COMPUTER_PAUSE * uniform(0.7, 1.3))
 
 

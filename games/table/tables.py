@@ -20,6 +20,7 @@ from games.table import hand_order, jinja, narration, standing
 from games.table.pointers import Pointer, pointer_for
 from ginricky.lib.money import format_money
 from ledger.models import Score, Series
+from ledger.terms import TURN_TIMES
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Table:
     correction: Score | None  # what a ruling made of the result
     own_order: str = ""  # put aside during a sort
     shows_pointers: bool = False
+    clock_version: int = 0
 
     @property
     def state(self) -> str:
@@ -144,6 +146,13 @@ class Table:
         return round(self.deadline.timestamp() * 1000) if self.deadline else None
 
     @property
+    def time_to_give(self) -> str:
+        """Such as "3 days" while the player waits on a person's clock, and otherwise nothing."""
+        if self.state != "opponent" or not self.series.turn_seconds or self.opponent.is_computer:
+            return ""
+        return TURN_TIMES[self.series.turn_seconds]
+
+    @property
     def won(self) -> bool:
         return bool(self.view.outcome and self.view.outcome.winner == self.view.seat)
 
@@ -206,4 +215,5 @@ def table_of(series: Series, seat: Seat, state: State) -> Table:
         correction=game.score if game.score and game.score.corrects_id else None,
         own_order=seat.own_order,
         shows_pointers=seat.pointers == Seat.Pointers.SHOWN,
+        clock_version=game.clock_version,
     )

@@ -19,15 +19,16 @@ from accounts.web import PlayerRequest
 from games import selectors
 from games.models import Seat
 from games.rules import VARIANTS
-from games.services import challenges
+from games.services import challenges, meetings
 from games.views.forms import ChallengeForm, ComputerForm, SeriesForm
 from games.views.home import home_at
-from ginricky.lib import htmx
+from ginricky.lib import htmx, presence
 from ginricky.lib.refusals import Conflict, Refused
 from ginricky.lib.web import absolute_url, shows_a_form
 from ledger.models import Series
 
 _SUGGESTED = 6
+_RELOAD_SECONDS = 5
 
 
 @shows_a_form
@@ -60,6 +61,7 @@ def _new_series(
                 opponent=form.cleaned_data["opponent"],
                 terms=form.terms,
                 request_key=form.cleaned_data["request_key"],
+                on_a_page=True,
             )
             return to_the_table(request, series)
         except Refused as refusal:
@@ -74,15 +76,15 @@ def _new_series(
 @shows_a_form
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     series = get_object_or_404(Series.objects.with_players(), link_token=token)
-    player = request.user
+    player, is_open = request.user, series.status == Series.Status.INVITED and not series.opponent
     if isinstance(player, User):
         if request.method == "POST":
             return to_the_table(request, challenges.accept_link(player=player, token=token))
         if player in (series.challenger, series.opponent):
             return redirect(series)
-    elif series.status == Series.Status.INVITED:
+    elif is_open:
         invitations.hold_challenge(request, token=token, challenger=series.challenger)
-    return render(request, "series/invitation.html", {"series": series})
+    return render(request, "series/invitation.html", {"series": series, "is_open": is_open})
 
 
 @require_safe
@@ -94,6 +96,20 @@ def qr_code(request: PlayerRequest, token: str) -> HttpResponse:
     return HttpResponse(image.to_string(), content_type="image/svg+xml")
 
 
+@require_safe
+def wait(request: PlayerRequest, series_id: int) -> HttpResponse:
+    """Keeps a challenger who has no script on the site, for a challenge that needs both players here."""
+    series = selectors.series_for(request.user, series_id)
+    if series.started_at:
+        return to_the_table(request, series)
+    if series.status != Series.Status.INVITED or series.challenger != request.user:
+        return redirect(series)
+    presence.look(request.user.pk, "waiting")
+    response = render(request, "series/wait.html", {"series": series, "seconds": _RELOAD_SECONDS})
+    response["Refresh"] = str(_RELOAD_SECONDS)
+    return response
+
+
 def to_the_table(request: HttpRequest, series: Series) -> HttpResponse:
     """Returns a redirect home, to the series' challenge or to a game of it, if possible one that waits."""
     if games := list(series.games.filter(ended_at=None).order_by("number").values_list("pk", flat=True)):
@@ -101,6 +117,13 @@ def to_the_table(request: HttpRequest, series: Series) -> HttpResponse:
         return redirect(home_at(min(seats.values_list("game", flat=True), default=games[0])))
     if series.status != Series.Status.INVITED:
         return redirect(series)
-    if series.opponent:
-        messages.success(request, f"Challenge sent. The cards are dealt when {series.opponent} accepts.")
+    if series.opponent and series.challenger == request.user:
+        messages.success(request, _what_now(series, series.opponent))
     return redirect(f"{reverse('home')}#series-{series.pk}")
+
+
+def _what_now(series: Series, other: User) -> str:
+    if meetings.has_turned(series):
+        return f"{other} is not on the site, so nothing was dealt yet. It now waits for them to accept."
+    away = f" They are {other.away_words}." if other.is_away else ""
+    return f"Challenge sent. The cards are dealt when {other} accepts.{away}"

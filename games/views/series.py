@@ -1,6 +1,7 @@
 """A series' page, and the buttons on it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from django.http import HttpResponse
@@ -25,7 +26,7 @@ ACTIONS: dict[str, Callable[..., Series]] = {
     "accept": challenges.accept,
     "decline": challenges.decline,
     "withdraw": challenges.withdraw,
-    "rematch": challenges.rematch,
+    "rematch": partial(challenges.rematch, on_a_page=True),
     "resign": stopping.resign,
     "stop": stopping.offer_stop,
     "play-on": stopping.play_on,

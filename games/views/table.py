@@ -38,6 +38,8 @@ def live(request: PlayerRequest) -> HttpResponse:
 def plain_form(request: PlayerRequest, game_id: int, kind: str) -> HttpResponse:
     table = selectors.table_for(request.user.pk, game_id)
     protocol.read({**request.POST.dict(), "type": kind, "game": game_id}).answer(table.player.pk)
+    if kind == "more-time":
+        messages.success(request, f"You gave {table.opponent} more time.")
     return _back_to_the_table(request, game_id, anchor=f"game-{game_id}")
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
 from threading import Event, Thread
 
 import psycopg
 from django.conf import settings
 from django.db import connection
+from django.utils import timezone
 from filelock import FileLock, Timeout
 
 JOINING_LOCK = 0x67696F
@@ -21,14 +23,17 @@ class Unwelcome(SystemExit):
 
 
 @contextmanager
-def beside_other_servers(*, alone: bool = False) -> Iterator[None]:
-    """Several servers need PostgreSQL, Redis and one secret key. Anything else has its database to itself."""
+def beside_other_servers(*, alone: bool = False) -> Iterator[datetime]:
+    """Several servers need PostgreSQL, Redis and one secret key. Anything else has its database to itself.
+
+    Yields when the oldest of them, this one included, started.
+    """
     if connection.vendor == "sqlite":
         with _holding_the_file():
-            yield
+            yield timezone.now()
     else:
-        with _on_the_roll(ALONE if alone or not settings.REDIS_URL else PREFIX + settings.SITE_MARK):
-            yield
+        with _on_the_roll(ALONE if alone or not settings.REDIS_URL else PREFIX + settings.SITE_MARK) as since:
+            yield since
 
 
 @contextmanager
@@ -46,7 +51,7 @@ def _holding_the_file() -> Iterator[None]:
 
 
 @contextmanager
-def _on_the_roll(name: str) -> Iterator[None]:
+def _on_the_roll(name: str) -> Iterator[datetime]:
     """The roll is PostgreSQL's list of connections, so a killed process drops off it by itself."""
     with connection.wrap_database_errors:
         line = _connect()
@@ -54,6 +59,7 @@ def _on_the_roll(name: str) -> Iterator[None]:
             with line.transaction():
                 line.execute("SELECT pg_advisory_xact_lock(%s)", [JOINING_LOCK])
                 _check_welcome(line, name)
+                since = timezone.now() - _age_of_oldest(line, name)
                 _sign(line, name)
         except BaseException:
             line.close()
@@ -61,7 +67,7 @@ def _on_the_roll(name: str) -> Iterator[None]:
     leaving = Event()
     Thread(target=_stay, args=(line, name, leaving), name="roll", daemon=True).start()
     try:
-        yield
+        yield since
     finally:
         leaving.set()
 
@@ -83,6 +89,16 @@ def _check_welcome(line: psycopg.Connection, name: str) -> None:
             "Another server on this database has a different secret key, so a login would work on only one "
             "of them. Give all the same GINRICKY_SECRET_KEY: the file secret-key in its data folder holds it."
         )
+
+
+def _age_of_oldest(line: psycopg.Connection, name: str) -> timedelta:
+    """Returns an age, not a time, since the database's clock may differ from ours."""
+    ages = line.execute(
+        "SELECT clock_timestamp() - backend_start FROM pg_stat_activity "
+        "WHERE datname = current_database() AND application_name = %s",
+        [name],
+    )
+    return max((age for (age,) in ages if age), default=timedelta())
 
 
 def _sign(line: psycopg.Connection, name: str) -> None:

@@ -20,7 +20,9 @@ from ginricky.hosting.other_servers import beside_other_servers
 from ginricky.hosting.size_limits import LimitedRequest, LimitedSocket
 from ginricky.hosting.startup import open_database
 from ginricky.lib import limits
-from ginricky.lib.outages import cache_may_be_down
+from ginricky.lib.events import announce
+from ginricky.lib.outages import cache_may_be_down, unless_down
+from ginricky.lib.queues import ServerStarting
 
 BACKLOG = 1024  # after a restart every page reconnects at once
 
@@ -44,11 +46,13 @@ class SiteServer(Server):
         # Daphne has no option for either.
         http_protocol.WebRequest, WebSocketFactory.protocol = LimitedRequest, LimitedSocket
         _allow_many_sockets()
-        with one_line_errors(), beside_other_servers():
+        with one_line_errors(), beside_other_servers() as running_since:
             open_database()
             with cache_may_be_down():  # so that a wrong REDIS_URL shows in the log at once
                 cache.get("ready")
             _warm_up()
+            with unless_down():
+                announce(ServerStarting(running_since))
             super().run()
         if self.failure:
             raise SystemExit(self.failure)

@@ -14,6 +14,7 @@ class Code(StrEnum):
 
     ALREADY_ANSWERED = "already_answered"
     BAD_AMOUNT = "bad_amount"
+    BAD_DATE = "bad_date"
     BAD_TERMS = "bad_terms"
     BLOCKED = "blocked"
     CONFLICT = "conflict"

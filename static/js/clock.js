@@ -37,4 +37,5 @@ on("status", ({ now }) => {
   tick();
 });
 on("shown", tick);
+on("clock", tick);
 setInterval(tick, 1000);

@@ -13,6 +13,6 @@ export const heldTables = () => [...all(".table"), ...spares.values()];
 
 export function syncMessage() {
   const open = heldTables().filter(({ dataset }) => dataset.state !== "over");
-  const tables = Object.fromEntries(open.map(({ dataset }) => [dataset.game, Number(dataset.version)]));
-  return { type: "sync", tables, want: [...wanted].slice(-MOST_WANTED).map(Number) };
+  const byGame = (name) => Object.fromEntries(open.map(({ dataset }) => [dataset.game, Number(dataset[name])]));
+  return { type: "sync", tables: byGame("version"), clocks: byGame("clock"), want: [...wanted].slice(-MOST_WANTED).map(Number) };
 }

@@ -10,6 +10,7 @@ import "./hints.js";
 import "./keys.js";
 import "./logins.js";
 import "./menu.js";
+import "./more-time.js";
 import "./moves.js";
 import "./offers.js";
 import "./opponents.js";

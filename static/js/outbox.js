@@ -8,6 +8,7 @@ const FIRST_RETRY_MS = 500;
 const SLOWEST_RETRY_MS = 5_000;
 const WORDS = {
   move: "The site has not confirmed your move yet. Still trying…",
+  "more-time": "The site has not confirmed the extra time yet. Still trying…",
   arrange: "The site has not confirmed your hand’s order yet. Still trying…",
 };
 const letters = new Map(); // by number, oldest first

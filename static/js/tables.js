@@ -30,7 +30,9 @@ on("table", (fresh) => {
   wanted.delete(game);
   if (Number(version) < Number((old ?? spares.get(game))?.dataset.version)) return;
   if (old?.querySelector(".dragged")) return void heldBack.set(old.id, fresh);
-  if (toRefresh.delete(game) && old?.dataset.version === version) return refresh(old, fresh);
+  const isForTheClock = old && old.dataset.clock !== fresh.dataset.clock && orderOf(handCards(old)) === orderOf(handCards(fresh));
+  if (old?.dataset.version === version) takeClock(old, fresh);
+  if ((toRefresh.delete(game) || isForTheClock) && old?.dataset.version === version) return refresh(old, fresh);
   if (old) replace(old, fresh);
   else if (keepsSpares) spares.set(game, fresh);
   shareTally(fresh);
@@ -55,6 +57,15 @@ on("status", ({ open, news }) => {
   lastStatus = { open, stamp };
   if (before && before.open !== open && before.stamp === stamp) emit("news:series");
 });
+
+/** A deadline can move with no move made. One that an older table sets back is mended by the next sync. */
+function takeClock(old, fresh) {
+  const [was, now] = [old, fresh].map((table) => table.querySelector("[data-deadline]"));
+  if (!was || !now) return;
+  old.dataset.clock = fresh.dataset.clock;
+  was.dataset.deadline = now.dataset.deadline;
+  emit("clock");
+}
 
 /** Take only the new score, so that a card that the player has lifted stays lifted. */
 function refresh(old, fresh) {

@@ -35,7 +35,15 @@ def open_games_of(player_id):
     is_overdue = Q(game__deadline__isnull=False, game__deadline__lt=timezone.now())
     your_turn, waits_for_computer = Q(game__to_move=F("index")), Q(game__computer_due_at__isnull=False)
     return list(
-        seats.values_list("game", "game__version", your_turn, "opponent", waits_for_computer, is_overdue)
+        seats.values_list(
+            "game",
+            "game__version",
+            your_turn,
+            "opponent",
+            waits_for_computer,
+            is_overdue,
+            "game__clock_version",
+        )
     )
 
 

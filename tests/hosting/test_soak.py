@@ -1,12 +1,15 @@
 """The soak's check can fail. `.ci/run` has the runs that must pass."""
 
+from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+from django.db.models import F
 
 from games.disputes.remedies import Proposal
 from games.disputes.services import raise_dispute
 from ledger import payments
+from ledger.terms import DAY
 from soak import check
 from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMove
 from tests.support import lose, open_games, seated, start_series
@@ -41,6 +44,8 @@ FAULTS = {
     "a lost ruling": ("Dispute", lambda journal: journal.disputes.update(why=SeenDispute("conceded", 0, 1))),
     "a lost cent": ("Balance", lambda journal: journal.results.update({0: Debt("Ann", "Bob", 1)})),
     "a doubled series": ("Series", lambda journal: journal.series.clear()),
+    "lost time": ("More time", lambda journal: journal.time_gifts.update(key=1)),
+    "a lost holiday": ("Return", lambda journal: journal.away.update(Ann="2030-01-31")),
     "a screen behind": ("Version", lambda journal: next(iter(journal.screens.values())).clear()),
 }
 
@@ -51,6 +56,16 @@ def test_each_kind_of_disagreement_is_found(journal, fault):
     subject, spoil = FAULTS[fault]
     spoil(journal)
     assert next(check.problems(journal)).startswith(subject)
+
+
+@pytest.mark.parametrize("hours", [-1, 1])
+def test_a_clock_that_is_out_is_found(journal, ann, bob, hours):
+    series = start_series(ann, bob, turn_seconds=DAY)
+    journal.series.append(series.pk)
+    journal.screens.clear()
+    assert list(check.problems(journal)) == []
+    series.games.update(deadline=F("deadline") + timedelta(hours=hours))
+    assert [problem.split()[0] for problem in check.problems(journal)] == ["Clock"]
 
 
 def test_a_payment_booked_twice_is_found(journal, ann, bob):

@@ -22,6 +22,7 @@ FURNITURE = {
     "auth_permission",
     "auth_group",
     "auth_group_permissions",
+    "games_pulse",
 }
 quoted = connection.ops.quote_name
 

@@ -1,0 +1,22 @@
+"""Keeps a record that the site is up, so that an outage's length is known afterwards."""
+
+from games.models import Pulse
+from games.services import downtime
+from ginricky.lib.events import with_the_change
+from ginricky.lib.queues import Queue, ServerStarting, served
+
+# One row, so however many processes there are, one of them beats each time.
+QUEUE = served(
+    Queue(
+        name="the pulse",
+        rows=Pulse.objects.all,
+        due="due_at",
+        work=lambda _: downtime.beat(),
+        pause=downtime.BEAT,
+    )
+)
+
+
+@with_the_change(ServerStarting)
+def _first_beat(event: ServerStarting) -> None:
+    downtime.beat(running_since=event.running_since)

@@ -1,0 +1,46 @@
+"""The waiting player gives the other one more turn's time."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.services import clocks
+from games.services.events import MoreTimeGiven
+from games.services.locking import LockedGame, lock_game
+from ginricky.lib import limits
+from ginricky.lib.events import announce
+from ginricky.lib.refusals import Code, Conflict, Refused, throttle
+
+
+@transaction.atomic
+def give_more_time(
+    *, player_id: int, game_id: int, request_key: UUID | None = None, seen_deadline_ms: int | None = None
+) -> LockedGame:
+    """A request that names a key, or the deadline that its page showed, takes effect once."""
+    throttle(limits.TIME_GIFTS, player_id)
+    locked = lock_game(game_id)
+    game, seat, seconds = locked.game, locked.seat_of(player_id), locked.series.turn_seconds
+    key = str(request_key or seen_deadline_ms or "")
+    if key and game.time_gifts.filter(by=player_id, key=key).exists():
+        return locked
+    if game.to_move is None:
+        raise Conflict("This game is over.", code=Code.GAME_OVER)
+    if not (seconds and game.deadline):
+        raise Refused("This series has no time limit, so there is no time to give.")
+    if game.to_move == seat.index:
+        raise Refused("It is your turn: only the waiting player can give more time.", code=Code.ILLEGAL_MOVE)
+    if seen_deadline_ms not in (None, round(game.deadline.timestamp() * 1000)):
+        raise Conflict("Their clock had just changed, so no time was given. Look at it again.")
+    now = timezone.now()
+    deadline = clocks.a_turn_after(max(now, game.deadline), locked.seats[game.to_move].player, seconds)
+    if deadline > now + timedelta(days=limits.DEADLINE_DAYS):
+        raise Refused(
+            f"That would leave them more than {limits.DEADLINE_DAYS} days, which is the limit.",
+            code=Code.LIMIT_REACHED,
+        )
+    clocks.move_deadline(game, deadline, now)
+    game.time_gifts.create(by_id=player_id, key=key, at=now, deadline=deadline)
+    announce(MoreTimeGiven(locked, seat))
+    return locked
