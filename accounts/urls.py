@@ -16,6 +16,7 @@ urlpatterns = [
     ),
     path("accounts/", include("allauth.urls")),
     path("inbox/", notifications.inbox, name="inbox"),
+    path("messages/", include("accounts.chat.urls")),
     path("join/<slug:token>/", views.join, name="join"),
     path("unsubscribe/<str:key>/", notifications.unsubscribe, name="unsubscribe"),
 ]

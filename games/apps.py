@@ -11,6 +11,7 @@ _LISTENERS_AND_QUEUES = (
     "jobs.reminders",
     "live.pushes",
     "notices",
+    "services.blocking",
 )
 
 

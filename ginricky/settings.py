@@ -147,6 +147,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "games.live.status.context",
+                "accounts.chat.views.context",
             ]
         },
     },

@@ -26,7 +26,7 @@ ACQUAINTANCE_CHECKS = ["ledger.balances.have_played"]
 SLOTS = {
     "account.buttons": ["slots.html#away", "slots.html#rules"],
     "account.token_help": ["slots.html#api"],
-    "account.sections": ["slots.html#your_data"],
+    "account.sections": ["ledger/collecting/slots.html#account", "slots.html#your_data"],
     "balances.help": ["disputes/slots.html#yours"],
     "balances.empty": ["slots.html#challenge"],
     "payment.badges": ["disputes/slots.html#unbooked"],

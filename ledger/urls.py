@@ -1,9 +1,12 @@
 from django.urls import path
 
 from ledger import payments, views
+from ledger.collecting import views as collecting
 
 urlpatterns = [
     path("balances/", views.balances, name="balances"),
+    path("balances/how-to-pay-me/", collecting.way_to_pay, name="way_to_pay"),
+    path("balances/<id:other_id>/remind/", collecting.remind, name="remind"),
     path("balances/<id:other_id>/", views.statement, name="statement"),
     path("balances/<id:other_id>/settle/", views.settle, name="settle"),
     path("balances/<id:other_id>/statement.csv", views.statement_file, {"form": "csv"}, name="statement_csv"),

@@ -47,6 +47,8 @@ def balances(request: PlayerRequest) -> HttpResponse:
 def statement(request: PlayerRequest, other_id: int) -> HttpResponse:
     other = past_opponent(request.user, other_id)
     if request.method != "POST":
+        if not request.htmx:
+            mark_read(request.user, kind=Notice.Kind.PAYMENT, url=request.path)  # a reminder
         return _statement_page(request, other)
     form = PaymentForm(request.POST)
     if not form.is_valid():

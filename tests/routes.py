@@ -21,6 +21,7 @@ from tests.support import (
     open_games,
     pay,
     play_out,
+    say,
     seated,
     start_series,
 )
@@ -57,6 +58,7 @@ def set_the_scene():
     raised = dispute(ann, first, "void_game")
     disputes.reply(player=bob, dispute_id=raised.pk, text="It was a fair game.")
     pay(ann, bob, 100, note="Cash")
+    say(bob, ann, "Well played. Again tomorrow?")
     tokens.issue(player=ann, label="A robot")
     spare = make_player("Spare")
     return SimpleNamespace(
@@ -115,6 +117,10 @@ def access_in(scene):
     books = under("balances/<id:other_id>/", "", "settle/", "statement.csv", "statement.json")
     allow({"ann"}, *books, "history/against/<id:other_id>/", other_id=bob.pk)
     allow({"ann"}, "balances/<id:other_id>/statement.xlsx", other_id=bob.pk)
+    allow({"ann"}, "balances/<id:other_id>/remind/", other_id=bob.pk)
+    allow({"ann"}, *under("messages/<id:other_id>/", "", "read/"), other_id=bob.pk)
+    allow(MEMBERS, *under("messages/", "", "unread/", "mute/", "unmute/", "block/", "unblock/"))
+    allow(MEMBERS, "balances/how-to-pay-me/", "api/v1/messages")
     answers = under("balances/payments/<id:payment_id>/", "", "confirm/", "decline/", "withdraw/")
     allow(PLAYERS, *answers, payment_id=scene.payment.pk)
     for kind, subject in (("game", finished), ("series", series), ("payment", scene.payment.pk)):

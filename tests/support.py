@@ -18,6 +18,7 @@ from zipfile import ZipFile
 from django.contrib.auth.models import Group
 from django.db import OperationalError, connection
 
+from accounts.chat import services as chat
 from accounts.models import User
 from games.bots import bots_for
 from games.disputes import remedies
@@ -181,6 +182,10 @@ def pay(payer, receiver, cents, *, confirmed=True, note=""):
     return payments.record(
         player=recorder, other=other, player_paid=not confirmed, cents=cents, note=note, request_key=uuid4()
     )
+
+
+def say(sender, recipient, text, request_key=None):
+    return chat.send(sender=sender, recipient=recipient, text=text, request_key=request_key or uuid4())
 
 
 def declined(payer, receiver, cents, **fields):

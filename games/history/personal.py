@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 
 from accounts.addresses import addresses_of
+from accounts.chat import personal as chat
 from accounts.models import User
 from games.disputes.models import Dispute
 from games.history import rows
@@ -15,6 +16,7 @@ from games.replay.records import record_of
 from ginricky.lib.batches import each_of
 from ledger import statements
 from ledger.balances import balances_of
+from ledger.collecting import personal as collecting
 from ledger.models import Payment, Series
 
 _ACCOUNT = ("username", "email", "date_joined", "last_login", "time_zone", "four_colour", "wants_email")
@@ -52,6 +54,8 @@ def data_of(player: User) -> dict[str, Any]:
         ),
         "payments": _payments(player),
         "disputes": _disputes(player),
+        **collecting.data_of(player),
+        **chat.data_of(player),
     }
 
 

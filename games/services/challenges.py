@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet, Sum
 from django.shortcuts import get_object_or_404
 
+from accounts.chat.access import check_not_blocked
 from accounts.models import User
 from games.models import Meeting
 from games.rules import VARIANTS
@@ -94,6 +95,7 @@ def _invite(series: Series, on_a_page: bool = False) -> Series:
     if opponent == challenger:
         raise Refused("You cannot challenge yourself. The computer is always free, though.")
     _check_active(challenger, opponent)
+    check_not_blocked(challenger, opponent, "challenges")
     if opponent and opponent.is_computer and series.cents_per_point:
         raise Refused("The computer never plays for money: the stake must be 0.", code=Code.BAD_TERMS)
     _check_room(challenger)
@@ -174,6 +176,7 @@ def _accept(series: Series, player: User) -> Series:
             "This is your own challenge: it is for the other player to accept.", code=Code.NOT_YOURS_TO_ANSWER
         )
     _check_active(series.challenger, player)
+    check_not_blocked(player, series.other(player), "challenges")
     if meetings.lacks_its_challenger(series):
         _check_room(player)
         meetings.turn_round(series)

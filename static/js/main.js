@@ -19,6 +19,7 @@ import "./regions.js";
 import "./results.js";
 import "./sound-panel.js";
 import "./tables.js";
+import "./talk.js";
 import "./taps.js";
 
 start();

@@ -3,7 +3,9 @@
 /** Returns a small Latin letter, "?" or a name such as "arrowleft"; or null if the key is not for the page. */
 export function shortcutOf(event) {
   const { key = "", code, target } = event;
-  if (target.closest("input:not([type=checkbox]), select, textarea")) return null;
+  if (target.closest("input:not([type=checkbox]), select, textarea, .talk")) return null;
+  // While a thread is open, letters are for it, wherever the focus is.
+  if (target.closest(".talking") && !key.startsWith("Arrow")) return null;
   const isChord = event.metaKey || event.ctrlKey || event.altKey;
   if (["?", "؟", "？"].includes(key) && (!isChord || event.getModifierState("AltGraph"))) return "?";
   if (isChord) return null;

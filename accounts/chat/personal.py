@@ -1,0 +1,35 @@
+"""A player's messages in their data download, and when they close their account."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from accounts.chat import selectors
+from accounts.chat.events import MessagesErased
+from accounts.chat.models import Block, Message, Mute
+from accounts.events import AccountClosed
+from accounts.models import User
+from ginricky.lib.batches import each_of
+from ginricky.lib.events import announce, with_the_change
+
+
+def data_of(player: User) -> dict[str, Any]:
+    messages = each_of(Message.objects.of(player).select_related("sender", "recipient"))
+    return {
+        "messages": (
+            {"from": each.sender, "to": each.recipient, "text": each.text, "at": each.at} for each in messages
+        ),
+        "muted": selectors.muted_by(player),
+        "blocked": selectors.blocked_by(player),
+    }
+
+
+@with_the_change(AccountClosed)
+def _erase(event: AccountClosed) -> None:
+    """What others wrote to the player is theirs, and stays in their threads."""
+    player = event.player
+    partner_ids = frozenset(selectors.newest_by_partner(player))
+    Message.objects.filter(sender=player).delete()
+    for choice in (Mute, Block):
+        choice.objects.filter(Q(player=player) | Q(other=player)).delete()
+    announce(MessagesErased(player, partner_ids))

@@ -1,0 +1,101 @@
+"""Reads. Each takes the player, so that someone else's thread is simply not found."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Max, Q
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from accounts.chat.access import are_acquainted, check_may_write
+from accounts.chat.models import REACTIONS, Block, Message, Mute
+from accounts.models import User
+from ginricky.lib import limits
+from ginricky.lib.refusals import Refused
+
+
+class Stretch(NamedTuple):
+    """One page of a thread."""
+
+    messages: list[Message]  # the oldest first
+    has_older: bool
+
+
+class Mark(NamedTuple):
+    """What is unread from one player. It holds nothing typed, so it may share a page with a hand."""
+
+    unread: int
+    typed: int  # those that are not reactions
+    reaction: Message | None  # the newest
+
+
+class Thread(NamedTuple):
+    other: User
+    newest: Message
+
+
+def partner(player: User, other_id: int) -> User:
+    """A thread stays readable after the two have ceased to share a club."""
+    other = get_object_or_404(User, pk=other_id)
+    if not (are_acquainted(player, other) or Message.objects.between(player, other).exists()):
+        raise Http404
+    return other
+
+
+def stretch(player: User, other: User, *, before: int | None = None) -> Stretch:
+    most, found = limits.MESSAGES_SHOWN, []
+    # One way at a time, so that each query reads just its page from the index however long the thread is.
+    for sender, recipient in ((player, other), (other, player)):
+        one_way = Message.objects.filter(
+            Q(pk__lt=before) if before else Q(), sender=sender, recipient=recipient
+        )
+        found += one_way.order_by("-pk")[: most + 1]
+    return Stretch(sorted(found, key=lambda message: message.pk)[-most:], has_older=len(found) > most)
+
+
+def why_shut(player: User, other: User) -> str:
+    """Returns why the player cannot write to them, or "" if they can."""
+    try:
+        check_may_write(player, other)
+    except Refused as refusal:
+        return str(refusal)
+    return ""
+
+
+def marks_of(player: User) -> dict[int, Mark]:
+    """Returns one for each player from whom something is unread, by their id."""
+    is_reaction = Q(text__in=list(REACTIONS))
+    rows = (
+        Message.objects.unread_by(player)
+        .values_list("sender")
+        .annotate(unread=Count("pk"), typed=Count("pk", ~is_reaction), newest=Max("pk", filter=is_reaction))
+    )
+    reactions = Message.objects.in_bulk([newest for *_, newest in rows if newest])
+    return {sender: Mark(unread, typed, reactions.get(newest)) for sender, unread, typed, newest in rows}
+
+
+def newest_by_partner(player: User) -> dict[int, int]:
+    """Returns the id of the newest message in each of the player's threads, by the other's id."""
+    sent = Message.objects.filter(sender=player).values_list("recipient").annotate(Max("pk"))
+    received = Message.objects.filter(recipient=player).values_list("sender").annotate(Max("pk"))
+    return dict(sorted([*sent, *received]))
+
+
+def threads_of(player: User) -> list[Thread]:
+    """Returns the latest first."""
+    newest = Message.objects.filter(pk__in=newest_by_partner(player).values()).order_by("-pk")
+    return [
+        Thread(message.recipient if message.sender == player else message.sender, message)
+        for message in newest.select_related("sender", "recipient")
+    ]
+
+
+def muted_by(player: User) -> list[User]:
+    return list(
+        User.objects.filter(pk__in=Mute.objects.filter(player=player).values("other")).order_by("name_key")
+    )
+
+
+def blocked_by(player: User) -> list[User]:
+    return list(
+        User.objects.filter(pk__in=Block.objects.filter(player=player).values("other")).order_by("name_key")
+    )

@@ -1,0 +1,99 @@
+"""Every write to a thread. Each holds both players' locks, so a thread's ids follow its commits."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from accounts.chat import events
+from accounts.chat.access import check_may_write
+from accounts.chat.models import Block, Message, Mute
+from accounts.locks import lock_players
+from accounts.models import User
+from accounts.names import name_key
+from ginricky.lib import limits
+from ginricky.lib.events import announce
+from ginricky.lib.refusals import Code, Conflict, Refused, throttle
+from ginricky.lib.typed_text import tidy_text
+
+
+def send(*, sender: User, recipient: User, text: str, request_key: UUID) -> Message:
+    """Returns the message. Sent again with its key, it returns the first, whatever has happened since."""
+    # Before the transaction, so that a flood never queues for the write lock that moves need.
+    throttle(limits.MESSAGES, sender.pk)
+    text = tidy_text(text, what="A message", most=limits.MESSAGE_LENGTH)
+    if not name_key(text):  # nothing in it can be seen
+        raise Refused("The message is empty.")
+    with transaction.atomic():
+        lock_players(sender, recipient)
+        if first := Message.objects.filter(sender=sender, request_key=request_key).first():
+            if (first.recipient_id, first.text) != (recipient.pk, text):
+                raise Conflict(
+                    "This form has already sent a different message. Send it again for a second one.",
+                    code=Code.KEY_REUSED,
+                )
+            return first
+        check_may_write(sender, recipient)
+        message = Message.objects.create(
+            sender=sender,
+            recipient=recipient,
+            text=text,
+            request_key=request_key,
+            is_unread=not Mute.objects.filter(player=recipient, other=sender).exists(),
+        )
+        announce(events.MessageSent(message))
+    return message
+
+
+def read(*, player: User, other: User, up_to: int) -> None:
+    """`up_to` is the newest message that the player was shown: one that has come since stays unread."""
+    unread = Message.objects.unread_by(player).filter(sender=other)
+    # Looking first keeps page views off SQLite's write lock.
+    if unread.filter(pk__lte=up_to).exists():
+        with transaction.atomic():
+            lock_players(player, other)
+            unread.filter(pk__lte=up_to).update(is_unread=False)
+            announce((events.SideChanged if unread.exists() else events.ThreadRead)(player, other))
+
+
+@transaction.atomic
+def mute(*, player: User, other: User) -> None:
+    _begin_choice(player, other)
+    Mute.objects.get_or_create(player=player, other=other)
+    _silence(player, other)
+
+
+@transaction.atomic
+def unmute(*, player: User, other: User) -> None:
+    _begin_choice(player, other)
+    Mute.objects.filter(player=player, other=other).delete()
+    announce(events.SideChanged(player, other))
+
+
+@transaction.atomic
+def block(*, player: User, other: User) -> None:
+    _begin_choice(player, other)
+    Block.objects.get_or_create(player=player, other=other)
+    _silence(player, other)
+    announce(events.Blocked(player, other))
+
+
+@transaction.atomic
+def unblock(*, player: User, other: User) -> None:
+    _begin_choice(player, other)
+    if Block.objects.filter(player=player, other=other).delete()[0]:
+        announce(events.BlockChanged(player, other))
+
+
+def _begin_choice(player: User, other: User) -> None:
+    throttle(limits.SETTING_CHANGES, player.pk)
+    if other == player or other.is_computer:
+        raise Refused("You can mute or block only another person.")
+    lock_players(player, other)
+    for each in (other, player):
+        if each.closed_at:
+            raise Refused(f"{each} no longer plays here.", code=Code.PLAYER_GONE)
+
+
+def _silence(player: User, other: User) -> None:
+    Message.objects.unread_by(player).filter(sender=other).update(is_unread=False)
+    announce(events.ThreadRead(player, other))

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from accounts.chat import views
+
+urlpatterns = [
+    path("", views.threads, name="threads"),
+    path("unread/", views.marks, name="unread_marks"),
+    path("<id:other_id>/", views.thread, name="thread"),
+    path("<id:other_id>/read/", views.read, name="thread_read"),
+    *(path(f"{choice}/", views.choose, {"choice": choice}, name=choice) for choice in views.CHOICES),
+]

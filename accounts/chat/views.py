@@ -1,0 +1,134 @@
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+from uuid import UUID, uuid4
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.chat import selectors, services
+from accounts.chat.models import Message
+from accounts.models import User
+from accounts.web import PlayerRequest
+from ginricky.lib import htmx
+from ginricky.lib.news import Topic
+from ginricky.lib.refusals import Code, Conflict, Refused
+from ginricky.lib.web import IdConverter, redirect_back, shows_a_form
+
+_THREADS_PER_PAGE = 30
+_THREAD = "accounts/chat/thread.html"
+_SAID = "accounts/chat/said.html"
+
+
+class _Choice(NamedTuple):
+    service: Callable[..., None]
+    outcome: str
+
+
+CHOICES = {
+    "mute": _Choice(services.mute, "{} is muted. Their messages still arrive, with no mark or alert."),
+    "unmute": _Choice(services.unmute, "{} is no longer muted."),
+    "block": _Choice(services.block, "{} is blocked, and cannot write to you or challenge you."),
+    "unblock": _Choice(services.unblock, "You no longer block {}."),
+}
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    """Gives every template the unread marks, which are read once and only if it uses them."""
+    player = getattr(request, "user", None)
+    return {"marks": SimpleLazyObject(lambda: selectors.marks_of(player) if isinstance(player, User) else {})}
+
+
+@require_safe
+def threads(request: PlayerRequest) -> HttpResponse:
+    player = request.user
+    shown = {
+        "page": Paginator(selectors.threads_of(player), _THREADS_PER_PAGE).get_page(request.GET.get("page")),
+        "muted": selectors.muted_by(player),
+        "blocked": selectors.blocked_by(player),
+    }
+    return htmx.render_page(request, "accounts/chat/threads.html", shown, part="threads")
+
+
+@require_safe
+def marks(request: PlayerRequest) -> HttpResponse:
+    return render(request, "accounts/chat/dock.html#marks") if request.htmx else redirect("threads")
+
+
+@shows_a_form
+def thread(request: PlayerRequest, other_id: int) -> HttpResponse:
+    other = selectors.partner(request.user, other_id)
+    if request.method != "POST":
+        return _thread_page(request, other)
+    if request.htmx:
+        return render(request, f"{_SAID}#bubble", {"message": _send(request, other), "other": other})
+    try:
+        _send(request, other)
+    except Refused as refusal:
+        return _thread_page(request, other, refusal)
+    return redirect("thread", other.pk)
+
+
+def _send(request: PlayerRequest, other: User) -> Message:
+    # A browser keeps an unsent message, and may by now be logged in as someone else.
+    if request.POST.get("sender", str(request.user.pk)) != str(request.user.pk):
+        raise Conflict(f"You are now logged in as {request.user}, so that was not sent.")
+    try:
+        key = UUID(request.POST.get("request_key", ""))
+    except ValueError:
+        raise Refused("The form was incomplete, so nothing was sent. Send it again.") from None
+    text = request.POST.get("text", "")
+    return services.send(sender=request.user, recipient=other, text=text, request_key=key)
+
+
+def _thread_page(request: PlayerRequest, other: User, refusal: Refused | None = None) -> HttpResponse:
+    player = request.user
+    if request.htmx.target == "choices":
+        return render(request, f"{_THREAD}#choices", _choices(player, other))
+    before = _message_id(request.GET.get("before", ""))
+    stretch = selectors.stretch(player, other, before=before)
+    if stretch.messages:
+        services.read(player=player, other=other, up_to=stretch.messages[-1].pk)
+    shown = {"other": other, "stretch": stretch, "before": before, "shut": selectors.why_shut(player, other)}
+    if request.htmx:
+        return render(request, _SAID, shown)
+    shown |= _choices(player, other) | {"request_key": uuid4(), "refusal": refusal}
+    shown["typed"] = request.POST.get("text", "").replace("\0", "")
+    return render(request, _THREAD, shown, status=refusal.status if refusal else 200)
+
+
+def _choices(player: User, other: User) -> dict[str, object]:
+    return {
+        "other": other,
+        "is_muted": other in selectors.muted_by(player),
+        "is_blocked": other in selectors.blocked_by(player),
+    }
+
+
+@require_POST
+def read(request: PlayerRequest, other_id: int) -> HttpResponse:
+    """For reactions that were seen at the table."""
+    other = selectors.partner(request.user, other_id)
+    services.read(player=request.user, other=other, up_to=_message_id(request.POST.get("up_to", "")) or 0)
+    return HttpResponse(status=204)
+
+
+@require_POST
+def choose(request: PlayerRequest, choice: str) -> HttpResponse:
+    """By name, so that a stranger who keeps sending challenges can be blocked too."""
+    name = request.POST.get("name", "")
+    if not (other := User.objects.named(name)):
+        raise Refused(f"Nobody here is called “{name.strip()[:40]}”.", code=Code.NO_SUCH_PLAYER)
+    CHOICES[choice].service(player=request.user, other=other)
+    messages.success(request, CHOICES[choice].outcome.format(other))
+    back = redirect_back(request, reverse("threads")) if request.htmx else redirect("threads")
+    return htmx.after_action(request, back, Topic.CHAT)
+
+
+def _message_id(text: str) -> int | None:
+    return int(text) if re.fullmatch(IdConverter.regex, text) else None

@@ -1,0 +1,33 @@
+"""What this app adds to a player's data download, and erases when they close their account."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from accounts.events import AccountClosed
+from accounts.models import User
+from ginricky.lib.events import announce, with_the_change
+from ledger.collecting.events import WayToPayChanged
+from ledger.collecting.models import Reminder, WayToPay
+from ledger.collecting.selectors import own_way
+
+
+def data_of(player: User) -> dict[str, Any]:
+    return {
+        "how_to_pay_me": own_way(player),
+        "latest_reminders": [
+            {"from": each.creditor, "to": each.debtor, "cents": each.cents, "at": each.sent_at}
+            for each in _reminders_of(player).select_related("creditor", "debtor").order_by("sent_at")
+        ],
+    }
+
+
+@with_the_change(AccountClosed)
+def _erase(event: AccountClosed) -> None:
+    _reminders_of(event.player).delete()
+    if WayToPay.objects.filter(player=event.player).delete()[0]:
+        announce(WayToPayChanged(event.player))
+
+
+def _reminders_of(player: User) -> QuerySet[Reminder]:
+    return Reminder.objects.filter(Q(creditor=player) | Q(debtor=player))
