@@ -22,4 +22,5 @@ class GameAdmin(ReadOnlyAdmin):
     def replay(self, game: Game) -> str:
         if not game.ended_at:
             return "In play"
-        return format_html('<a href="{}">Replay</a>', reverse("replay", args=[game.pk]))
+        label = "Real cards" if game.series.real_cards else "Replay"
+        return format_html('<a href="{}">{}</a>', reverse("replay", args=[game.pk]), label)

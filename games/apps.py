@@ -12,6 +12,7 @@ _LISTENERS_AND_QUEUES = (
     "live.pushes",
     "notices",
     "services.blocking",
+    "sheets.notices",
 )
 
 

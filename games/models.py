@@ -9,6 +9,12 @@ from ginricky.lib.append_only import AppendOnly
 from ledger.models import Score, Series
 
 
+class GameQuerySet(models.QuerySet["Game"]):
+    def dealt_here(self) -> "GameQuerySet":
+        """Leaves out those played with real cards, which have seats and a score, but no state or moves."""
+        return self.filter(series__real_cards=False)
+
+
 class Game(models.Model):
     """`secret` and `snapshot` hold the hidden cards: until the game ends they leave only as a SeatView."""
 
@@ -28,6 +34,8 @@ class Game(models.Model):
     score = models.OneToOneField(Score, models.PROTECT, null=True)  # the latest, after any corrections
     dealt_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+
+    objects = GameQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["series", "number"], name="game_is_dealt_once")]

@@ -15,8 +15,9 @@ _SERIES_LOOKED_BACK = 200
 
 
 def seats_of(player_id: int) -> QuerySet[Seat]:
+    """Returns those that have a table: a game with real cards has none."""
     series = "game__series"
-    return Seat.objects.filter(player=player_id).select_related(
+    return Seat.objects.filter(player=player_id, game__series__real_cards=False).select_related(
         "game__score", f"{series}__challenger", f"{series}__opponent"
     )
 

@@ -38,6 +38,7 @@ urlpatterns = [
     path("accounts/away/", away.away, name="away"),
     path("accounts/away/back/", away.come_back, name="come_back"),
     path("accounts/close/", account.close, name="close_account"),
+    path("", include("games.sheets.urls")),
     path("", include("games.history.urls")),
     path("", include("games.replay.urls")),
     path("", include("games.disputes.urls")),

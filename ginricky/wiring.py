@@ -13,8 +13,12 @@ def _score_page(self: Any) -> str:
     return reverse("game_by_number", args=[self.series_id, self.number])
 
 
+def _sheet_page(self: Any) -> str:
+    return reverse("sheet", args=[self.pk])
+
+
 # Django makes each of these its model's get_absolute_url method.
-PAGES_OF_MODELS = {"ledger.series": _series_page, "ledger.score": _score_page}
+PAGES_OF_MODELS = {"ledger.series": _series_page, "ledger.score": _score_page, "ledger.sheet": _sheet_page}
 
 # An invitation that is a challenge's link ends with the challenge.
 ENDED_INVITATIONS = "games.links.ended_tokens"

@@ -53,9 +53,9 @@ class SeriesAdmin(ReadOnlyAdmin):
 
 @admin.register(Entry)
 class EntryAdmin(ReadOnlyAdmin):
-    list_display = ["id", "created_at", "kind", "summary", amount, "score", "payment", "reason"]
+    list_display = ["id", "created_at", "kind", "summary", amount, "score", "payment", "netting", "reason"]
     list_filter = ["kind"]
-    list_select_related = ["debtor", "creditor", "score", "payment"]
+    list_select_related = ["debtor", "creditor", "score", "payment", "netting"]
     search_fields = ["debtor__name_key", "creditor__name_key"]
 
 

@@ -10,5 +10,6 @@ class LedgerConfig(AppConfig):
     def ready(self) -> None:
         from ginricky.lib.append_only import install_guards
 
-        import_module("ledger.notices")  # it listens for events
+        for listeners in ("notices", "nettings.ending", "nettings.notices"):
+            import_module(f"ledger.{listeners}")
         post_migrate.connect(install_guards)

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -37,12 +37,19 @@ def balance_between(player: User, other: User, *, before: datetime | None = None
 
 
 def have_played(player: User, other: User) -> bool:
-    """Only then do two players share books: a challenge that was never accepted is not enough."""
+    """A challenge that was never accepted, or a sheet that was never confirmed, is not enough."""
     return Series.objects.between(player, other).filter(started_at__isnull=False).exists()
 
 
+def share_books(player: User, other: User) -> bool:
+    """Returns whether they have played, or a netting has left one of them owing the other."""
+    between = Q(debtor=player, creditor=other) | Q(debtor=other, creditor=player)
+    return have_played(player, other) or Entry.objects.filter(between).exists()
+
+
 def past_opponent(player: User, other_id: int) -> User:
+    """Returns someone with whom the player shares books."""
     other = get_object_or_404(User, pk=other_id)
-    if not have_played(player, other):
+    if not share_books(player, other):
         raise Http404
     return other

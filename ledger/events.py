@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from accounts.models import User
-from ledger.models import Payment, Score, Series
+from ledger.models import Netting, Payment, Score, Series, Sheet
 
 
 @dataclass(frozen=True)
@@ -72,3 +72,48 @@ class PaymentSetAside(PaymentChanged):
 
     same_as: Payment
     in_a_dispute: bool
+
+
+@dataclass(frozen=True)
+class SheetChanged:
+    sheet: Sheet
+    by: User
+
+
+class SheetHandedIn(SheetChanged): ...
+
+
+class SheetTakenBack(SheetChanged):
+    """By its keeper, before it was answered."""
+
+
+class SheetReturned(SheetChanged): ...
+
+
+class SheetDiscarded(SheetChanged):
+    """By its keeper, or because either player closed their account."""
+
+
+class SheetConfirmed(SheetChanged):
+    """`sheet.series` is booked and ended. SeriesAdvanced is announced for it too, but not SeriesEnded."""
+
+
+@dataclass(frozen=True)
+class NettingChanged:
+    netting: Netting
+    by: User | None = None
+
+
+class NettingProposed(NettingChanged): ...
+
+
+class NettingAgreed(NettingChanged): ...
+
+
+class NettingBooked(NettingChanged): ...
+
+
+class NettingDeclined(NettingChanged): ...
+
+
+class NettingLapsed(NettingChanged): ...

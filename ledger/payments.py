@@ -14,7 +14,7 @@ from ginricky.lib.money import format_money
 from ginricky.lib.refusals import Code, Conflict, Refused, throttle
 from ledger import payment_steps
 from ledger.amounts import check_amount
-from ledger.balances import balance_between, have_played
+from ledger.balances import balance_between, share_books
 from ledger.events import PaymentAnswered, PaymentRecorded, PaymentRuledOn, PaymentSetAside
 from ledger.locks import lock_payment, lock_players
 from ledger.lookalikes import Answer, same_one
@@ -161,7 +161,7 @@ def tidy_note(note: str) -> str:
 
 
 def _draft(player: User, other: User, player_paid: bool, cents: int, note: str, key: UUID) -> Payment:
-    if not have_played(player, other):
+    if not share_books(player, other):
         raise Refused(f"You have not played {other}, so you share no books.", code=Code.NO_SHARED_BOOKS)
     if other.is_computer:
         raise Refused("The computer never plays for money.", code=Code.NO_SHARED_BOOKS)

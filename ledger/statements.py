@@ -38,14 +38,22 @@ class Line:
         return (score.series_id, score.number) if (score := self.entry.score) else None
 
     @property
+    def real_cards(self) -> bool:
+        return bool(self.entry.score and self.entry.score.series.real_cards)
+
+    @property
     def url(self) -> str:
         if self.entry.score:
             return self.entry.score.get_absolute_url()
+        if self.entry.netting_id:
+            return reverse("netting", args=[self.entry.netting_id])
         return reverse("payment", args=[self.entry.payment_id])
 
     @property
     def title(self) -> str:
         entry = self.entry
+        if entry.netting_id:
+            return "Settled up as a group"
         if entry.payment:
             if entry.corrects_id:
                 return "Payment reversed"
@@ -149,6 +157,8 @@ _COLUMNS: exports.Columns = {
     "corrects_entry": lambda line: line.entry.corrects_id,
     "corrected_by": lambda line: line.entry.made_by.username if line.entry.made_by else None,
     "reason": lambda line: line.entry.reason,
+    "netting": lambda line: line.entry.netting_id,
+    "real_cards": lambda line: line.real_cards,
 }
 
 
@@ -156,5 +166,5 @@ def _with_causes(entries: QuerySet[Entry]) -> QuerySet[Entry]:
     return entries.select_related("score__series", "payment", "made_by").only(
         *(field.name for field in Entry._meta.fields),
         *("score__number", "score__points", "score__loser", "score__corrects", "score__series__deals"),
-        *("payment__payer", "payment__note", "made_by__username"),
+        *("score__series__real_cards", "payment__payer", "payment__note", "made_by__username"),
     )

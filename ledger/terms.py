@@ -69,3 +69,10 @@ class Terms:
             length = "a single game" if at_once == 1 else f"just {at_once} games, dealt at once"
         clock = f"{TURN_TIMES[self.turn_seconds]} a turn" if self.turn_seconds else "no time limit"
         return f"{length}, {self.stakes}, {clock}"
+
+
+class SheetTerms(Terms):
+    """At a real table there is no clock, and the players stop when they please."""
+
+    def __str__(self) -> str:
+        return f"real cards, {self.stakes}"

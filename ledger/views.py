@@ -75,7 +75,7 @@ def statement(request: PlayerRequest, other_id: int) -> HttpResponse:
         if isinstance(refusal, Conflict):
             form.renew(_newest_payment(request.user, other))
         return _statement_page(request, other, form, status=refusal.status)
-    messages.success(request, _outcome(recorded, said))
+    messages.success(request, outcome_of(recorded, said))
     if request.htmx:
         return htmx.with_news(request, _statement_part(request, other, "record"), Topic.BOOKS)
     return redirect("statement", other.pk)
@@ -89,7 +89,7 @@ def settle(request: PlayerRequest, other_id: int) -> HttpResponse:
         raise Refused("The form was incomplete, so nothing was recorded. Press Settle again.")
     said = answer_in(request.POST)
     if recorded := payments.settle(player=request.user, other=other, answer=said, **form.cleaned_data):
-        messages.success(request, _outcome(recorded, said))
+        messages.success(request, outcome_of(recorded, said))
     else:
         messages.info(request, "There is nothing left to settle, so nothing was recorded.")
     return htmx.after_action(request, redirect("statement", other.pk), Topic.BOOKS)
@@ -124,7 +124,7 @@ def answer(request: PlayerRequest, payment_id: int, service: Callable[..., Payme
     except Unanswered as question:  # which the payment's own page asks
         messages.info(request, str(question))
         return htmx.after_action(request, redirect("payment", payment_id), Topic.BOOKS)
-    messages.success(request, _outcome(answered))
+    messages.success(request, outcome_of(answered))
     return htmx.after_action(request, redirect_back(request, answered.get_absolute_url()), Topic.BOOKS)
 
 
@@ -233,7 +233,7 @@ def _newest_payment(player: User, other: User) -> int:
     return Payment.objects.between(player, other).aggregate(newest=Max("pk", default=0))["newest"]
 
 
-def _outcome(payment: Payment, said: Answer | None = None) -> str:
+def outcome_of(payment: Payment, said: Answer | None = None) -> str:
     amount = format_money(payment.cents)
     if said and said.same_as == payment.pk:
         return f"Nothing new was recorded. The payment of {amount} {_where_it_stands(payment)}."

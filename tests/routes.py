@@ -12,13 +12,16 @@ from accounts import tokens
 from accounts.models import Invitation
 from games.disputes import services as disputes
 from ledger.models import Entry
+from ledger.nettings import services as nettings
 from tests.support import (
     dispute,
+    handed_in,
     invite,
     make_player,
     make_reviewer,
     move,
     open_games,
+    owe,
     pay,
     play_out,
     say,
@@ -61,7 +64,12 @@ def set_the_scene():
     say(bob, ann, "Well played. Again tomorrow?")
     tokens.issue(player=ann, label="A robot")
     spare = make_player("Spare")
+    owe(ann, spare, 700)
+    owe(spare, bob, 700)
+    netting = nettings.propose(player=bob, among=[ann, spare])
     return SimpleNamespace(
+        sheet=handed_in(bob, ann, (ann, 23), (bob, 8)),
+        netting=netting,
         people=people,
         series=series,
         finished=second,
@@ -123,6 +131,14 @@ def access_in(scene):
     allow(MEMBERS, "balances/how-to-pay-me/", "api/v1/messages")
     answers = under("balances/payments/<id:payment_id>/", "", "confirm/", "decline/", "withdraw/")
     allow(PLAYERS, *answers, payment_id=scene.payment.pk)
+    allow(MEMBERS, "sheets/new/", "api/v1/sheets", "api/v1/nettings")
+    allow(PLAYERS, *under("sheets/<id:sheet_id>/", "", "terms/", "score/"), sheet_id=scene.sheet.pk)
+    steps = ("", "/confirm", "/return", "/hand-in", "/take-back", "/discard")
+    allow(PLAYERS, *under("api/v1/sheets/<id:id>", *steps), id=scene.sheet.pk)
+    steps = ("", "agree/", "decline/", "again/", "pay/<id:transfer_id>/")
+    netting = {"netting_id": scene.netting.pk, "transfer_id": scene.netting.transfers().get().pk}
+    allow(PLAYERS, *under("balances/nettings/<id:netting_id>/", *steps), **netting)
+    allow(PLAYERS, *under("api/v1/nettings/<id:id>", "", "/agree", "/decline", "/again"), id=scene.netting.pk)
     for kind, subject in (("game", finished), ("series", series), ("payment", scene.payment.pk)):
         allow(PLAYERS, f"disputes/new/{kind}/<id:subject_id>/", subject_id=subject)
     allow(

@@ -32,8 +32,11 @@ from games.rules.cards import parse_cards, without
 from games.services import challenges
 from games.services.play import play_sent_move
 from games.services.seats import order_hand
+from games.sheets import services as sheets
 from ginricky.lib.refusals import Refused
 from ledger import payments
+from ledger.models import SheetLine
+from ledger.nettings import services as nettings
 from tests.servers import PROJECT, shared_database_url
 
 PASSWORD = "three of a kind"
@@ -186,6 +189,25 @@ def pay(payer, receiver, cents, *, confirmed=True, note=""):
 
 def say(sender, recipient, text, request_key=None):
     return chat.send(sender=sender, recipient=recipient, text=text, request_key=request_key or uuid4())
+
+
+def handed_in(keeper, opponent, *games, variant="ricky", cents_per_point=25):
+    """A sheet that waits for `opponent`. Each game is its loser and the points."""
+    terms = challenges.terms_for(variant, turn_seconds=None, cents_per_point=cents_per_point)
+    lines = [SheetLine(loser.pk, points) for loser, points in games]
+    return sheets.send(keeper=keeper, opponent=opponent, terms=terms, lines=lines)
+
+
+def owe(debtor, creditor, cents):
+    """Book a debt of up to 10,000 cents: one deal with real cards. Returns its series."""
+    sheet = handed_in(debtor, creditor, (debtor, 1), variant="rummy", cents_per_point=cents)
+    return sheets.confirm(player=creditor, sheet_id=sheet.pk).series
+
+
+def netted(proposer, *others):
+    """A netting that everyone has agreed to."""
+    netting = nettings.propose(player=proposer, among=others)
+    return [nettings.agree(player=player, netting_id=netting.pk) for player in others][-1]
 
 
 def declined(payer, receiver, cents, **fields):

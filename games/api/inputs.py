@@ -56,6 +56,7 @@ ConcurrentGames = Annotated[int, *_term("concurrent_games")]
 Stake = Annotated[int, *_term("cents_per_point")]
 Seconds = Annotated[int, BeforeValidator(_not_a_flag), Field(json_schema_extra={"enum": [0, *TURN_TIMES]})]
 Version = Annotated[int, *_within(0, LARGEST)]
+Points = Annotated[int, BeforeValidator(_not_a_flag)]  # the game says what is possible
 Cents = Annotated[int, *_within(1, limits.PAYMENT_CENTS)]
 Name = Annotated[str, Field(max_length=10 * limits.NAME_LENGTH)]
 RequestKey = Annotated[

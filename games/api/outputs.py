@@ -41,7 +41,10 @@ class SeriesView(BaseModel):
     opponent: str | None = Field(description="Who was challenged; null while a link waits to be opened.")
     totals: dict[str, int] = Field(description="Points by name. Lower is better.")
     winner: str | None = Field(description="Null until the end, and after a tie.")
-    games: list[int] = Field(description="Every game's id, in dealing order.")
+    real_cards: bool = Field(description="Whether it is a confirmed sheet.")
+    games: list[int] = Field(
+        description="Every game's id, in dealing order. With real cards, none was dealt."
+    )
     open_games: list[int]
     stop_offered_by: str | None = Field(description="Who is waiting for an answer to an offer to stop.")
     stop: Series.Stop | None = Field(description="Why dealing stopped early, if it did.")
@@ -67,6 +70,7 @@ class SeriesView(BaseModel):
             opponent=names.get(series.opponent_id),
             totals={player.username: series.points_lost_by(player) for player in players},
             winner=names.get(series.winner_id),
+            real_cards=series.real_cards,
             games=[game_id for game_id, _ in games],
             open_games=[game_id for game_id, is_open in games if is_open],
             stop_offered_by=names.get(series.stop_offered_by_id),

@@ -75,5 +75,5 @@ def more_time(request: ApiRequest, id: int, body: MoreTime = _NO_KEY) -> GameVie
 @router.get("games/{id:id}/record", response=answers(Record, 404, 409), summary="Get a game's record")
 def read_record(request: ApiRequest, id: int) -> JsonResponse:
     """The secret and every move, once the game is over."""
-    games = Game.objects.select_related("series").prefetch_related("seats__player")
+    games = Game.objects.dealt_here().select_related("series").prefetch_related("seats__player")
     return JsonResponse(record_of(get_object_or_404(games, pk=id, seats__player=request.auth)))

@@ -111,7 +111,7 @@ def _opponent(body: NewSeries) -> User:
 
 def _views(found: list[Series]) -> list[SeriesView]:
     games = defaultdict(list)
-    rows = Game.objects.filter(series__in=found).order_by("number").values_list("series", "pk", "to_move")
-    for series_id, game_id, to_move in rows:
+    dealt = Game.objects.dealt_here().filter(series__in=found).order_by("number")
+    for series_id, game_id, to_move in dealt.values_list("series", "pk", "to_move"):
         games[series_id].append((game_id, to_move is not None))
     return [SeriesView.of(series, games[series.pk]) for series in found]

@@ -7,11 +7,13 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from games.audit.books import check_balances, check_payments, check_series
+from games.audit.nettings import check_nettings
 from games.audit.play import check_games
+from games.audit.sheets import check_sheets
 from games.models import Game
 from ginricky.lib.batches import in_batches
 from ginricky.lib.one_instant import at_one_instant
-from ledger.models import Payment, Series
+from ledger.models import Netting, Payment, Series
 
 BATCH = 100
 
@@ -26,14 +28,16 @@ def problems(progress: Callable[[int], object] = lambda done: None) -> Iterator[
 
 
 def size() -> dict[str, int]:
-    names = ("games", "series", "payments", "players")
+    names = ("games", "series", "sheets", "payments", "nettings", "players")
     return {name: rows.count() for name, (rows, _) in zip(names, _parts(), strict=True)}
 
 
 def _parts() -> list[tuple[QuerySet[Any], Callable[[list[Any]], Iterator[str]]]]:
     return [
-        (Game.objects.select_related("series__challenger", "series__opponent"), check_games),
+        (Game.objects.dealt_here().select_related("series__challenger", "series__opponent"), check_games),
         (Series.objects.all(), check_series),
+        (Series.objects.filter(real_cards=True), check_sheets),
         (Payment.objects.all(), check_payments),
+        (Netting.objects.all(), check_nettings),
         (User.objects.all(), check_balances),
     ]

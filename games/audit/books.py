@@ -11,7 +11,7 @@ from accounts.models import User
 from games.audit.comparing import differences, grouped
 from games.models import Game
 from ledger.balances import balances_of
-from ledger.models import Entry, Payment, PaymentStep, Score, Series
+from ledger.models import Entry, Netting, NettingDebt, Payment, PaymentStep, Score, Series
 
 
 class Booking(NamedTuple):
@@ -91,7 +91,7 @@ def _check_chain(series: Series, chain: list[Score], entries: dict[int, list[Ent
         if cents := score.points * series.cents_per_point:
             kind = Entry.Kind.CORRECTION if before else Entry.Kind.GAME
             due.append(Booking(kind.value, score.loser_id, score.winner_id, cents))
-        yield from _check_entries(place, entries[score.pk], due)
+        yield from check_entries(place, entries[score.pk], due)
 
 
 def _reversals(entries: list[Entry]) -> list[Booking]:
@@ -102,7 +102,7 @@ def _reversals(entries: list[Entry]) -> list[Booking]:
     ]
 
 
-def _check_entries(place: str, entries: list[Entry], due: list[Booking]) -> Iterator[str]:
+def check_entries(place: str, entries: list[Entry], due: list[Booking]) -> Iterator[str]:
     for entry in entries:
         booked = Booking(entry.kind, entry.debtor_id, entry.creditor_id, entry.cents, entry.corrects_id)
         if booked in due:
@@ -128,20 +128,23 @@ def check_payments(payments: list[Payment]) -> Iterator[str]:
             due = [Booking(Entry.Kind.PAYMENT.value, payment.receiver_id, payment.payer_id, payment.cents)]
         if payment.status == Payment.Status.REVERSED:
             due += _reversals(entries[payment.pk])
-        yield from _check_entries(f"Payment {payment.pk} ({payment.status})", entries[payment.pk], due)
+        yield from check_entries(f"Payment {payment.pk} ({payment.status})", entries[payment.pk], due)
 
 
 def check_balances(players: list[User]) -> Iterator[str]:
-    """What the site shows, from entries, against the series' totals and the confirmed payments."""
+    """What the site shows, from entries, against the series' totals, the payments and the nettings."""
     challenger_won = Sum(
         (F("opponent_total") - F("challenger_total")) * Cast("cents_per_point", BigIntegerField())
     )
     staked = Series.objects.filter(cents_per_point__gt=0)
     paid = Payment.objects.filter(status=Payment.Status.CONFIRMED)
+    netted = NettingDebt.objects.filter(netting__status=Netting.Status.BOOKED)
     due: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for rows, sides, total in (
         (staked, ("challenger", "opponent"), challenger_won),
         (paid, ("payer", "receiver"), Sum("cents")),
+        (netted.filter(is_transfer=True), ("creditor", "debtor"), Sum("cents")),
+        (netted.filter(is_transfer=False), ("debtor", "creditor"), Sum("cents")),
     ):
         for sign, (own, other) in ((1, sides), (-1, sides[::-1])):
             sums = rows.filter(**{f"{own}__in": players}).values_list(own, other).annotate(total=total)

@@ -8,6 +8,7 @@ from accounts.models import User
 from games.disputes.models import Dispute
 from games.replay.records import fault_in, record_of
 from games.replay.steps import Replay, game_for
+from games.sheets.pad import Pad
 from ginricky.lib.batches import each_of
 from ledger.models import Entry, Series
 from ledger.statements import Statement
@@ -25,7 +26,9 @@ def evidence_for(dispute: Dispute, reviewer: User) -> dict[str, Any]:
         .order_by("pk"),
         "sides": [_side(dispute, player) for player in dispute.players],
     }
-    if dispute.game:
+    if dispute.series and dispute.series.real_cards:
+        evidence["sheet"] = Pad(dispute.series.confirmed_sheet, dispute.raised_by)
+    elif dispute.game:
         replay = Replay(game_for(reviewer, pk=dispute.game.pk), dispute.raised_by)
         evidence |= {"replay": replay, "step": replay.steps[-1]}
     elif dispute.series:

@@ -175,11 +175,10 @@ def _new_score(series: Series, proposal: Proposal) -> tuple[User | None, int]:
             raise Refused("A lost deal always counts 1.")
         return proposal.loser, 1
     possible = VARIANTS[series.variant].losing_scores
-    if proposal.points is None or (proposal.points and proposal.points not in possible):
-        raise Refused(
-            f"A losing hand scores from {possible[0]} to {possible[-1]} points, "
-            "or 0 if it was resigned complete."
-        )
+    was_resigned_complete = proposal.points == 0 and not series.real_cards
+    if proposal.points is None or not (proposal.points in possible or was_resigned_complete):
+        exception = "" if series.real_cards else ", or 0 if it was resigned complete"
+        raise Refused(f"A losing hand scores from {possible[0]} to {possible[-1]} points{exception}.")
     return proposal.loser, proposal.points
 
 

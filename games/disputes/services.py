@@ -15,7 +15,7 @@ from ginricky.lib import limits
 from ginricky.lib.events import announce
 from ginricky.lib.refusals import Code, Conflict, Refused, throttle
 from ledger import course
-from ledger.locks import lock_payment
+from ledger.locks import lock_payment, lock_players
 from ledger.models import Payment, Series
 from ledger.payments import payment_for
 
@@ -151,6 +151,7 @@ def _lock_subject(dispute: Dispute) -> None:
     if dispute.payment_id:
         dispute.payment = lock_payment(dispute.payment_id)
         return
+    lock_players(*dispute.players)  # so that a correction and a netting of theirs see each other
     dispute.series = course.lock(pk=dispute.series_id)
     if dispute.game_id:
         dispute.game = dispute.series.games.defer("secret", "snapshot").get(pk=dispute.game_id)

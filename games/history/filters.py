@@ -47,6 +47,11 @@ class HistoryFilter(forms.Form):
     result = AnyCaseChoice(
         required=False, choices=[("", "Any"), ("won", "Won"), ("lost", "Lost"), ("none", "No winner")]
     )
+    cards = AnyCaseChoice(
+        label="Played",
+        required=False,
+        choices=[("", "Anywhere"), ("site", "On the site"), ("real", "With real cards")],
+    )
     sort = AnyCaseChoice(
         label="Sort by",
         required=False,
@@ -89,6 +94,8 @@ class HistoryFilter(forms.Form):
             return seats.none()
         if opponent := self.cleaned_data["opponent"]:
             seats = seats.filter(opponent=opponent)
+        if cards := self.cleaned_data["cards"]:
+            seats = seats.filter(game__series__real_cards=cards == "real")
         results = {
             "won": Q(game__score__winner=player),
             "lost": Q(game__score__winner=F("opponent")),
@@ -103,6 +110,8 @@ class HistoryFilter(forms.Form):
             return series.none()
         if opponent := self.cleaned_data["opponent"]:
             series = series.between(player, opponent)
+        if cards := self.cleaned_data["cards"]:
+            series = series.filter(real_cards=cards == "real")
         results = {
             "won": Q(winner=player),
             "lost": Q(winner__isnull=False) & ~Q(winner=player),

@@ -17,14 +17,16 @@ from ginricky.lib.batches import each_of
 from ledger import statements
 from ledger.balances import balances_of
 from ledger.collecting import personal as collecting
-from ledger.models import Payment, Series
+from ledger.models import Netting, Payment, Series, Sheet
+from ledger.nettings.reading import Reading
 
 _ACCOUNT = ("username", "email", "date_joined", "last_login", "time_zone", "four_colour", "wants_email")
 
 
 def data_of(player: User) -> dict[str, Any]:
     everything = HistoryFilter({})
-    finished = Game.objects.filter(seats__player=player, ended_at__isnull=False).select_related("series")
+    dealt = Game.objects.dealt_here().select_related("series")
+    finished = dealt.filter(seats__player=player, ended_at__isnull=False)
     playing = Seat.objects.filter(player=player, stage=Seat.Stage.PLAYING)
     return {
         "account": _fields(player, *_ACCOUNT),
@@ -53,6 +55,8 @@ def data_of(player: User) -> dict[str, Any]:
             for other, cents in balances_of(player)
         ),
         "payments": _payments(player),
+        "sheets": _sheets(player),
+        "nettings": _nettings(player),
         "disputes": _disputes(player),
         **collecting.data_of(player),
         **chat.data_of(player),
@@ -64,6 +68,28 @@ def _payments(player: User) -> Iterator[dict[str, Any]]:
         yield {
             **_fields(payment, "id", "payer", "receiver", "cents", "note", "status", "created_at"),
             "steps": [_fields(step, "kind", "by", "at", "reason") for step in payment.steps.all()],
+        }
+
+
+def _sheets(player: User) -> Iterator[dict[str, Any]]:
+    for sheet in each_of(Sheet.objects.of(player).with_players()):
+        names = {each.pk: each.username for each in sheet.players}
+        yield {
+            **_fields(sheet, "id", "keeper", "opponent", "variant", "terms", "status", "note", "created_at"),
+            "series": sheet.series_id,
+            "games": [{"loser": names[line.loser_id], "points": line.points} for line in sheet.lines],
+        }
+
+
+def _nettings(player: User) -> Iterator[dict[str, Any]]:
+    """Of the debts that each replaces, only the player's own."""
+    for netting in each_of(Netting.objects.of(player).select_related("proposed_by", "declined_by")):
+        reading = Reading(netting, player)
+        yield {
+            **_fields(netting, "id", "group_title", "proposed_by", "status", "declined_by", "created_at"),
+            "players": [_fields(party, "player", "must_agree", "agreed_at") for party in reading.parties],
+            "your_balances_before": [balance._asdict() for balance in reading.before],
+            "transfers": [_fields(debt, "debtor", "creditor", "cents") for debt in netting.transfers()],
         }
 
 

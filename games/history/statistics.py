@@ -25,6 +25,7 @@ class Tally:
     points_lost: int = 0
     big_losses: int = 0
     cents: int = 0
+    with_real_cards: int = 0  # of those won and lost
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
@@ -67,6 +68,7 @@ def statistics_of(player: User, against: User | None = None) -> Statistics:
             points_lost=Sum("game__score__points", filter=lost, default=0),
             big_losses=Count("pk", filter=lost & Q(game__score__points__gt=BIG_LOSS)),
             cents=Sum(cents, filter=won, default=0) - Sum(cents, filter=lost, default=0),
+            with_real_cards=Count("pk", filter=(won | lost) & Q(game__series__real_cards=True)),
         )
     )
     by_variant: defaultdict[str, Tally] = defaultdict(Tally)

@@ -18,9 +18,10 @@ from games.rules.moves import Action
 from games.rules.variant import Reading
 
 
-def game_for(viewer: User, **which: object) -> Game:
+def game_for(viewer: User, *, or_real_cards: bool = False, **which: object) -> Game:
     """Returns the game to one of its two players, or to staff."""
-    games = Game.objects.select_related("series", "score__loser").prefetch_related("seats__player", "moves")
+    games = Game.objects.all() if or_real_cards else Game.objects.dealt_here()
+    games = games.select_related("series", "score__loser").prefetch_related("seats__player", "moves")
     game = get_object_or_404(games, **which)
     if viewer.pk not in (game.series.challenger_id, game.series.opponent_id) and not acts_as_staff(viewer):
         raise Http404

@@ -14,7 +14,9 @@ from ginricky.lib.refusals import throttle
 
 @require_safe
 def replay(request: PlayerRequest, game_id: int, number: int = 0) -> HttpResponse:
-    game = game_for(request.user, pk=game_id)
+    game = game_for(request.user, pk=game_id, or_real_cards=True)
+    if game.series.real_cards:
+        return render(request, "sheets/game.html", {"game": game})
     if not game.ended_at:
         return redirect(game)
     if slid_to := re.fullmatch("[0-9]{1,4}", request.GET.get("move", "")):  # with JavaScript off
@@ -51,4 +53,4 @@ def record(request: PlayerRequest, game_id: int) -> HttpResponse:
 @require_safe
 def by_number(request: PlayerRequest, series_id: int, number: int) -> HttpResponse:
     """The books know a game only by its series and number."""
-    return redirect("replay", game_for(request.user, series=series_id, number=number).pk)
+    return redirect("replay", game_for(request.user, series=series_id, number=number, or_real_cards=True).pk)

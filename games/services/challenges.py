@@ -231,6 +231,8 @@ def rematch(*, player: User, series_id: int, on_a_page: bool = False) -> Series:
     ended = _lock_with_players(player, Series.objects.of(player), pk=series_id)
     if not ended.ended_at:
         raise Refused("A rematch is for a series that has ended.", code=Code.SERIES_NOT_ENDED)
+    if ended.real_cards:
+        raise Refused("That series was played with real cards: start a new sheet, or send a challenge.")
     earlier = ended.rematches.filter(status__in=[Series.Status.INVITED, Series.Status.ACTIVE]).first()
     if earlier is None:
         return _invite(

@@ -27,7 +27,7 @@ class LockedGame:
 
 def lock_game(game_id: int) -> LockedGame:
     """Takes the same lock as `ledger.course.lock`."""
-    if not (series := plain_sql.lock_series_of(game_id)):
+    if not (series := plain_sql.lock_series_of(game_id)) or series.real_cards:
         raise Http404
     return read_game(series, game_id)
 

@@ -1,7 +1,22 @@
-"""The books. Scores, entries and payments' steps never change: triggers in the database refuse it."""
+"""The books. Triggers refuse any change to scores, entries, payments' steps and nettings' debts."""
 
 from ledger.models.entries import Entry
+from ledger.models.nettings import Netting, NettingDebt, NettingParty
 from ledger.models.payments import Payment, PaymentQuerySet, PaymentStep
 from ledger.models.series import Score, Series, SeriesQuerySet
+from ledger.models.sheets import Sheet, SheetLine
 
-__all__ = ["Entry", "Payment", "PaymentQuerySet", "PaymentStep", "Score", "Series", "SeriesQuerySet"]
+__all__ = [
+    "Entry",
+    "Netting",
+    "NettingDebt",
+    "NettingParty",
+    "Payment",
+    "PaymentQuerySet",
+    "PaymentStep",
+    "Score",
+    "Series",
+    "SeriesQuerySet",
+    "Sheet",
+    "SheetLine",
+]

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from ginricky.lib.append_only import AppendOnly
+from ledger.models.nettings import Netting
 from ledger.models.payments import Payment
 from ledger.models.series import Score
 
@@ -17,6 +18,7 @@ class Entry(AppendOnly):
         GAME = "game"
         PAYMENT = "payment"
         CORRECTION = "correction"
+        NETTING = "netting"
 
     debtor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     creditor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
@@ -24,6 +26,7 @@ class Entry(AppendOnly):
     kind = models.CharField(max_length=10, choices=Kind)
     score = models.ForeignKey(Score, models.PROTECT, related_name="entries", null=True)
     payment = models.ForeignKey(Payment, models.PROTECT, related_name="entries", null=True)
+    netting = models.ForeignKey(Netting, models.PROTECT, related_name="entries", null=True, db_index=False)
     # A reversal names the entry that it cancels, and carries the same amount the other way.
     corrects = models.OneToOneField("self", models.PROTECT, related_name="correction", null=True)
     made_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
@@ -40,7 +43,9 @@ class Entry(AppendOnly):
             models.CheckConstraint(condition=Q(cents__gt=0), name="entry_is_positive"),
             models.CheckConstraint(condition=~Q(debtor=F("creditor")), name="entry_has_two_players"),
             models.CheckConstraint(
-                condition=Q(score=None, payment__isnull=False) | Q(score__isnull=False, payment=None),
+                condition=Q(score__isnull=False, payment=None, netting=None)
+                | Q(score=None, payment__isnull=False, netting=None)
+                | Q(score=None, payment=None, netting__isnull=False),
                 name="entry_has_one_cause",
             ),
             models.CheckConstraint(
@@ -52,6 +57,11 @@ class Entry(AppendOnly):
             ),
             models.UniqueConstraint(
                 fields=["payment"], condition=Q(corrects=None), name="payment_is_booked_once"
+            ),
+            models.UniqueConstraint(
+                fields=["netting", "debtor", "creditor"],
+                condition=Q(netting__isnull=False),
+                name="netting_is_booked_once",
             ),
         ]
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from ginricky.lib.append_only import AppendOnly
-from ledger.terms import Terms
+from ledger.terms import SheetTerms, Terms
 
 
 class SeriesQuerySet(models.QuerySet["Series"]):
@@ -52,6 +52,8 @@ class Series(models.Model):
     concurrent_games = models.PositiveSmallIntegerField()
     cents_per_point = models.PositiveIntegerField()
     turn_seconds = models.PositiveIntegerField(null=True)
+    # Made from a confirmed sheet. Its games have scores, but no cards or moves.
+    real_cards = models.BooleanField(default=False, db_default=False)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.INVITED)
     challenger_starts = models.BooleanField(default=True)
@@ -91,7 +93,8 @@ class Series(models.Model):
 
     @property
     def terms(self) -> Terms:
-        return Terms(
+        kind = SheetTerms if self.real_cards else Terms
+        return kind(
             self.variant,
             self.point_stop,
             self.deals,

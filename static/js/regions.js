@@ -31,7 +31,7 @@ export function catchUp() {
 }
 
 const headingOf = (details) => details.querySelector("summary")?.textContent;
-const holdsTyping = (region) => all("textarea, input[type=text]", region).some(({ value }) => value);
+const holdsTyping = (region) => all("textarea:not(.to-copy), input[type=text]", region).some(({ value }) => value);
 
 // Each rendering masks the CSRF token anew, and knows nothing of what is unfolded or unsteady here.
 function gist(parent) {

@@ -1,0 +1,1 @@
+"""Series played with real cards: the score pad, and confirming a sheet."""

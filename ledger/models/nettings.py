@@ -1,0 +1,117 @@
+"""Settling up as a group: the debts among some players, and the fewer that replace them."""
+
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from ginricky.lib.append_only import AppendOnly
+
+
+class NettingQuerySet(models.QuerySet["Netting"]):
+    def of(self, player: User | int) -> "NettingQuerySet":
+        return self.filter(parties__player=player)
+
+    def proposed(self) -> "NettingQuerySet":
+        return self.filter(status=Netting.Status.PROPOSED)
+
+    def waiting_for(self, player: User) -> "NettingQuerySet":
+        return self.proposed().filter(
+            parties__player=player, parties__must_agree=True, parties__agreed_at=None
+        )
+
+
+class Netting(models.Model):
+    class Status(models.TextChoices):
+        PROPOSED = "proposed"
+        BOOKED = "booked"
+        DECLINED = "declined"
+        LAPSED = "lapsed"
+
+    class Cause(models.TextChoices):
+        """Why it lapsed. Each label ends "It lapsed because …"."""
+
+        PAYMENT = "payment", "a payment was booked between two of its players"
+        CORRECTION = "correction", "a correction was booked between two of its players"
+        NETTING = "netting", "another netting changed some of the same debts"
+        TIME = "time", "not everyone agreed in time"
+        LEFT = "left", "one of its players left"
+
+    # Whom it is among, as a higher app names them: see ledger.nettings.services.Group.
+    group = models.CharField(max_length=40, blank=True, db_index=True)
+    group_title = models.TextField(blank=True)
+    group_url = models.CharField(max_length=200, blank=True)
+    proposed_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    request_key = models.UUIDField(null=True)
+    follows = models.OneToOneField("self", models.PROTECT, related_name="successor", null=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PROPOSED)
+    cause = models.CharField(max_length=10, choices=Cause, blank=True)
+    declined_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    lapses_at = models.DateTimeField()
+    lapse_due_at = models.DateTimeField(null=True)  # its place in the queue, while it is proposed
+    ended_at = models.DateTimeField(null=True)
+
+    objects = NettingQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["status"])]
+        constraints = [
+            models.UniqueConstraint(fields=["proposed_by", "request_key"], name="netting_is_proposed_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Netting {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("netting", args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.Status.PROPOSED
+
+    def player_ids(self) -> list[int]:
+        return list(self.parties.values_list("player", flat=True))
+
+    def transfers(self) -> "models.QuerySet[NettingDebt]":
+        return self.debts.filter(is_transfer=True).select_related("debtor", "creditor").order_by("pk")
+
+
+class NettingParty(models.Model):
+    """One of the players whom a netting is among."""
+
+    netting = models.ForeignKey(Netting, models.PROTECT, related_name="parties", db_index=False)
+    player = models.ForeignKey(User, models.PROTECT, related_name="+")
+    must_agree = models.BooleanField()  # some debt of theirs, or to them, would change
+    agreed_at = models.DateTimeField(null=True)
+    has_left = models.BooleanField(default=False)  # the group, so it is not proposed again with them
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["netting", "player"], name="party_is_listed_once")]
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.must_agree and not self.agreed_at
+
+
+class NettingDebt(AppendOnly):
+    """A balance as it stood when the netting was proposed, or one of the transfers that replace those."""
+
+    netting = models.ForeignKey(Netting, models.PROTECT, related_name="debts", db_index=False)
+    is_transfer = models.BooleanField()
+    debtor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    creditor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    cents = models.PositiveBigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.CheckConstraint(condition=Q(cents__gt=0), name="netting_debt_is_positive"),
+            models.CheckConstraint(condition=~Q(debtor=F("creditor")), name="netting_debt_has_two_players"),
+            models.UniqueConstraint(
+                fields=["netting", "is_transfer", "debtor", "creditor"], name="netting_debt_is_listed_once"
+            ),
+        ]

@@ -1,0 +1,1 @@
+"""Settling up as a group."""

@@ -1,0 +1,133 @@
+"""A netting as one of its players reads it: their own debts, and everyone's transfers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from uuid import UUID, uuid4
+
+from django.db.models import Count, Q, Sum
+
+from accounts.models import User
+from ginricky.lib.money import format_money
+from ginricky.lib.words import counted
+from ledger.balances import Balance
+from ledger.models import Netting, NettingDebt, NettingParty, Payment
+from ledger.nettings import progress
+from ledger.nettings.services import still_willing
+
+
+class Size(NamedTuple):
+    debts: int
+    cents: int
+
+
+@dataclass(frozen=True)
+class Reading:
+    netting: Netting
+    player: User
+
+    @cached_property
+    def parties(self) -> list[NettingParty]:
+        return list(self.netting.parties.select_related("player").order_by("player__name_key"))
+
+    @property
+    def party(self) -> NettingParty | None:
+        """Returns None to someone who is not in it, and who must be shown nothing of it."""
+        return next((party for party in self.parties if party.player_id == self.player.pk), None)
+
+    @property
+    def waiting_for(self) -> list[User]:
+        return [party.player for party in self.parties if party.is_awaited] if self.netting.is_open else []
+
+    @cached_property
+    def _own_debts(self) -> list[NettingDebt]:
+        own = self.netting.debts.filter(Q(debtor=self.player) | Q(creditor=self.player))
+        return list(own.select_related("debtor", "creditor").order_by("-cents", "pk"))
+
+    def _balances(self, *, after: bool) -> list[Balance]:
+        return [
+            Balance(debt.debtor, debt.cents)
+            if debt.creditor_id == self.player.pk
+            else Balance(debt.creditor, -debt.cents)
+            for debt in self._own_debts
+            if debt.is_transfer == after
+        ]
+
+    @property
+    def before(self) -> list[Balance]:
+        return self._balances(after=False)
+
+    @property
+    def after(self) -> list[Balance]:
+        return self._balances(after=True)
+
+    @property
+    def net(self) -> int:
+        return sum(balance.cents for balance in self.before)
+
+    @property
+    def own_part(self) -> str:
+        """Returns such as "pay Ann $5.00 and get $1.00 from Bob", to follow "You would" or "You now"."""
+        after = self.after
+        if not after:
+            return "owe these players nothing, and they owe you nothing"
+        verb = "pay" if self.net < 0 else "get"
+        if len(after) > 3:
+            return f"{verb} {format_money(abs(self.net))} in {len(after)} transfers"
+        joint = "to" if self.net < 0 else "from"
+        return f"{verb} " + " and ".join(
+            f"{format_money(abs(cents))} {joint} {other}" for other, cents in after
+        )
+
+    @cached_property
+    def replaces(self) -> Size:
+        totals = self.netting.debts.filter(is_transfer=False).aggregate(Count("pk"), Sum("cents"))
+        return Size(totals["pk__count"], int(totals["cents__sum"]))
+
+    @cached_property
+    def transfers(self) -> list[progress.Transfer]:
+        """Returns the player's own first."""
+        found = progress.transfers_of(self.netting)
+        return sorted(
+            found, key=lambda each: self.player.pk not in (each.debt.debtor_id, each.debt.creditor_id)
+        )
+
+    @property
+    def cents(self) -> int:
+        return sum(transfer.debt.cents for transfer in self.transfers)
+
+    @property
+    def done(self) -> int:
+        return sum(transfer.is_done for transfer in self.transfers)
+
+    @property
+    def summary(self) -> str:
+        """Returns the checklist as text for a group chat. It says no more than every player can see."""
+        title = self.netting.group_title or str(self.netting)
+        lines = [f"{title}: {counted(len(self.transfers), 'transfer')} to settle up"]
+        for transfer in sorted(self.transfers, key=lambda each: each.debt.pk):
+            debt, mark = transfer.debt, "✓" if transfer.is_done else "•"
+            stage = "" if transfer.stage == progress.Stage.TO_PAY else f" ({transfer.stage})"
+            lines.append(f"{mark} {debt.debtor} pays {debt.creditor} {format_money(debt.cents)}{stage}")
+        return "\n".join(lines)
+
+    @property
+    def payments_under_way(self) -> list[Payment]:
+        """Returns the player's own that wait between two of its players, and would make it lapse."""
+        players = [party.player_id for party in self.parties]
+        return list(Payment.objects.of(self.player).filter(payer__in=players, receiver__in=players).pending())
+
+    @cached_property
+    def successor(self) -> Netting | None:
+        return Netting.objects.of(self.player).filter(follows=self.netting).first()
+
+    @property
+    def may_go_on(self) -> bool:
+        """Returns whether this player can propose it again, once it has been declined or has lapsed."""
+        players = still_willing(self.netting)
+        return self.player in players and len(players) > 2
+
+    @property
+    def request_key(self) -> UUID:
+        """Returns a new one each time: one for each form."""
+        return uuid4()

@@ -1,0 +1,232 @@
+"""Proposing a netting, and answering one. The last agreement books it."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Sum
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from accounts.events import AccountClosed
+from accounts.models import User
+from ginricky.lib import limits
+from ginricky.lib.events import announce, with_the_change
+from ginricky.lib.refusals import Code, Conflict, Refused, throttle
+from ledger import events
+from ledger.locks import lock_players
+from ledger.models import Entry, Netting, NettingDebt, NettingParty
+from ledger.nettings import ending
+from ledger.nettings.planning import Debt, by_pair, changes, fewest_transfers
+
+
+class Group(NamedTuple):
+    """Whom a netting is among. The ledger only stores this: it shows the title, as a link to the url."""
+
+    key: str = ""  # such as "club:12"; `Netting.objects.filter(group=key)` finds its nettings
+    title: str = ""
+    url: str = ""
+
+
+_NO_GROUP = Group()
+
+
+@transaction.atomic
+def propose(
+    *, player: User, among: Iterable[User], group: Group = _NO_GROUP, request_key: UUID | None = None
+) -> Netting:
+    """The caller checks that these players may be asked. The proposer is always among them, and agrees."""
+    throttle(limits.NETTING_STEPS, player.pk)
+    players = list({each.pk: each for each in (*among, player)}.values())
+    if len(players) > limits.NETTING_PLAYERS:
+        raise Refused(
+            f"A netting can be among {limits.NETTING_PLAYERS} players; this one has {len(players):,}.",
+            code=Code.LIMIT_REACHED,
+        )
+    lock_players(*players)
+    if request_key and (first := Netting.objects.filter(proposed_by=player, request_key=request_key).first()):
+        if first.group != group.key or set(first.player_ids()) != {each.pk for each in players}:
+            raise Conflict(
+                "This form has already proposed a different netting. Send it again for a second one.",
+                code=Code.KEY_REUSED,
+            )
+        return first
+    return _propose(player, players, group, request_key=request_key)
+
+
+@transaction.atomic
+def propose_again(*, player: User, netting_id: int) -> Netting:
+    """On today's balances, without whoever declined or left. Asked twice, it returns the first."""
+    throttle(limits.NETTING_STEPS, player.pk)
+    old = _lock(player, netting_id)
+    if old.status not in (Netting.Status.DECLINED, Netting.Status.LAPSED):
+        raise Conflict("Only a netting that was declined or has lapsed can be proposed again.")
+    players = still_willing(old)
+    if player not in players:
+        raise Refused("It is for the others to go on without you.", code=Code.NOT_YOURS_TO_ANSWER)
+    if successor := Netting.objects.filter(follows=old).first():
+        return successor
+    return _propose(player, players, Group(old.group, old.group_title, old.group_url), follows=old)
+
+
+def still_willing(netting: Netting) -> list[User]:
+    """Returns the players whom it would be proposed again among."""
+    parties = netting.parties.filter(has_left=False, player__is_active=True).select_related("player")
+    return [party.player for party in parties if party.player_id != netting.declined_by_id]
+
+
+def agree(*, player: User, netting_id: int) -> Netting:
+    """Agreeing again changes nothing."""
+    throttle(limits.NETTING_STEPS, player.pk)
+    # By itself, since the refusal below would roll it back.
+    ending.lapse_if_overdue(netting_for(player, netting_id).pk)
+    with transaction.atomic():
+        netting = _lock(player, netting_id)
+        if netting.status == Netting.Status.BOOKED:
+            return netting
+        _check_open(netting)
+        if netting.parties.filter(player=player, agreed_at=None).update(agreed_at=timezone.now()):
+            announce(events.NettingAgreed(netting, player))
+        if not netting.parties.filter(must_agree=True, agreed_at=None).exists():
+            _book(netting, player)
+        return netting
+
+
+@transaction.atomic
+def decline(*, player: User, netting_id: int) -> Netting:
+    """Until it is booked, also for a player who has agreed."""
+    throttle(limits.NETTING_STEPS, player.pk)
+    netting = _lock(player, netting_id)
+    if netting.declined_by_id == player.pk:
+        return netting
+    _check_open(netting)
+    if netting.proposed_by_id != player.pk and not netting.parties.get(player=player).must_agree:
+        raise Refused(
+            "This netting changes none of your debts, so it is for the others to answer.",
+            code=Code.NOT_YOURS_TO_ANSWER,
+        )
+    netting.declined_by = player
+    ending.end(netting, Netting.Status.DECLINED)
+    announce(events.NettingDeclined(netting, player))
+    return netting
+
+
+@transaction.atomic
+def leave(*, player: User, group_key: str | None = None) -> None:
+    """The player has left that group or, with none, the site. Their open nettings there lapse."""
+    lock_players(player)
+    theirs = Netting.objects.of(player)
+    if group_key is not None:
+        theirs = theirs.filter(group=group_key)
+    NettingParty.objects.filter(player=player, netting__in=theirs).update(has_left=True)
+    ending.lapse(theirs, Netting.Cause.LEFT)
+
+
+@with_the_change(AccountClosed)
+def _account_closed(event: AccountClosed) -> None:
+    leave(player=event.player)
+
+
+def netting_for(player: User, netting_id: int) -> Netting:
+    return get_object_or_404(Netting.objects.of(player), pk=netting_id)
+
+
+def debts_of(netting: Netting) -> tuple[list[Debt], list[Debt]]:
+    """Returns the debts that it replaces, and its transfers."""
+    before: list[Debt] = []
+    after: list[Debt] = []
+    rows = netting.debts.order_by("pk").values_list("is_transfer", "debtor", "creditor", "cents")
+    for is_transfer, *debt in rows:
+        (after if is_transfer else before).append(Debt(*debt))
+    return before, after
+
+
+def _propose(player: User, players: list[User], group: Group, **fields: object) -> Netting:
+    _check_may_propose(player, players)
+    # One query, so that a game which ends meanwhile is wholly in it or wholly on top.
+    sums = Entry.objects.filter(debtor__in=players, creditor__in=players).values_list("debtor", "creditor")
+    before = by_pair(
+        Debt(debtor, creditor, int(cents)) for debtor, creditor, cents in sums.annotate(Sum("cents"))
+    )
+    after = fewest_transfers(before)
+    if not (affected := {each for change in changes(before, after) for each in change[:2]}):
+        why = "their debts are already as few as they can be" if before else "they are all square"
+        raise Refused(f"There is nothing to net among these players: {why}.", code=Code.NOTHING_TO_NET)
+    now = timezone.now()
+    lapses_at = now + timedelta(days=limits.NETTING_DAYS)
+    netting = Netting.objects.create(
+        proposed_by=player,
+        group=group.key,
+        group_title=group.title,
+        group_url=group.url,
+        created_at=now,
+        lapses_at=lapses_at,
+        lapse_due_at=lapses_at,
+        **fields,
+    )
+    NettingParty.objects.bulk_create(
+        NettingParty(
+            netting=netting,
+            player=each,
+            must_agree=each.pk in affected,
+            agreed_at=now if each == player else None,
+        )
+        for each in players
+    )
+    NettingDebt.objects.bulk_create(
+        NettingDebt(
+            netting=netting, is_transfer=is_transfer, debtor_id=debtor, creditor_id=creditor, cents=cents
+        )
+        for is_transfer, debts in ((False, before), (True, after))
+        for debtor, creditor, cents in debts
+    )
+    announce(events.NettingProposed(netting, player))
+    return netting
+
+
+def _check_may_propose(player: User, players: list[User]) -> None:
+    for each in players:
+        if not each.is_active:
+            raise Refused(f"{each} no longer plays here, so cannot agree to it.", code=Code.PLAYER_GONE)
+    if len(players) < 3:
+        raise Refused(
+            "A netting takes three players or more. Two settle up on their statement.",
+            code=Code.NOTHING_TO_NET,
+        )
+    if Netting.objects.proposed().filter(proposed_by=player).count() >= limits.OPEN_NETTINGS:
+        raise Refused(
+            f"You have {limits.OPEN_NETTINGS} open nettings, which is the limit. Call one off first.",
+            code=Code.LIMIT_REACHED,
+        )
+
+
+def _lock(player: User, netting_id: int) -> Netting:
+    netting = netting_for(player, netting_id)
+    lock_players(*User.objects.filter(pk__in=netting.player_ids()))
+    return Netting.objects.select_for_update(no_key=True).get(pk=netting.pk)
+
+
+def _check_open(netting: Netting) -> None:
+    match netting.status:
+        case Netting.Status.BOOKED:
+            said = "Everyone has agreed, so this netting is booked and final."
+        case Netting.Status.DECLINED:
+            said = f"{netting.declined_by} has declined this netting, so nothing was booked."
+        case Netting.Status.LAPSED:
+            said = f"This netting has lapsed, because {netting.get_cause_display()}. Nothing was booked."
+        case _:
+            return
+    raise Conflict(said, code=Code.ALREADY_ANSWERED)
+
+
+def _book(netting: Netting, last: User) -> None:
+    booked = changes(*debts_of(netting))
+    Entry.objects.bulk_create(
+        Entry(debtor_id=debtor, creditor_id=creditor, cents=cents, kind=Entry.Kind.NETTING, netting=netting)
+        for debtor, creditor, cents in booked
+    )
+    ending.end(netting, Netting.Status.BOOKED)
+    announce(events.NettingBooked(netting, last))
+    ending.lapse_over([change[:2] for change in booked], Netting.Cause.NETTING)

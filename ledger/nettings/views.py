@@ -1,0 +1,84 @@
+"""A netting's page, and the buttons that it shares with its checklist."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.notifications.inbox import mark_read
+from accounts.web import PlayerRequest
+from ginricky.lib import htmx
+from ginricky.lib.news import Topic
+from ginricky.lib.refusals import Conflict, Refused
+from ginricky.lib.web import redirect_back
+from ledger import payments
+from ledger.forms import SettleForm
+from ledger.lookalikes import Answer, Unanswered
+from ledger.models import Netting
+from ledger.nettings import progress, services
+from ledger.nettings.reading import Reading
+from ledger.views import outcome_of
+
+
+@require_safe
+def detail(request: PlayerRequest, netting_id: int) -> HttpResponse:
+    netting = services.netting_for(request.user, netting_id)
+    if not request.htmx:
+        mark_read(request.user, url=netting.get_absolute_url())
+    context = {"netting": netting, "reading": Reading(netting, request.user)}
+    return htmx.render_page(request, "ledger/netting/detail.html", context, part="netting")
+
+
+@require_POST
+def agree(request: PlayerRequest, netting_id: int) -> HttpResponse:
+    netting = services.agree(player=request.user, netting_id=netting_id)
+    said = (
+        "You agreed. It is booked once everyone has." if netting.is_open else "Everyone agreed: it is booked."
+    )
+    messages.success(request, said)
+    return _back(request, netting)
+
+
+@require_POST
+def decline(request: PlayerRequest, netting_id: int) -> HttpResponse:
+    return _back(request, services.decline(player=request.user, netting_id=netting_id))
+
+
+@require_POST
+def again(request: PlayerRequest, netting_id: int) -> HttpResponse:
+    netting = services.propose_again(player=request.user, netting_id=netting_id)
+    return htmx.after_action(request, redirect(netting), Topic.BOOKS)
+
+
+@require_POST
+def pay(request: PlayerRequest, netting_id: int, transfer_id: int) -> HttpResponse:
+    """Records the rest of a transfer as an ordinary payment, for either of its two players."""
+    player, form = request.user, SettleForm(request.POST)
+    netting = services.netting_for(player, netting_id)
+    debt = get_object_or_404(netting.transfers(), pk=transfer_id)
+    if player not in (debt.debtor, debt.creditor):
+        raise Refused(f"Only {debt.debtor} or {debt.creditor} can record this transfer.")
+    if not form.is_valid():
+        raise Refused("The form was incomplete, so nothing was recorded. Press the button again.")
+    transfer = next(each for each in progress.transfers_of(netting) if each.debt == debt)
+    if transfer.waiting or transfer.left != form.cleaned_data["cents"]:
+        raise Conflict("This transfer has moved on, so nothing more was recorded. Check it again.")
+    other = debt.creditor if player == debt.debtor else debt.debtor
+    try:
+        payment = payments.record(
+            player=player,
+            other=other,
+            player_paid=player == debt.debtor,
+            note=str(netting),
+            answer=Answer(),
+            **form.cleaned_data,
+        )
+    except Unanswered:  # which the statement asks
+        messages.info(request, "Nothing is recorded yet: there is already a payment like it. Record it here.")
+        return htmx.after_action(request, redirect("statement", other.pk), Topic.BOOKS)
+    messages.success(request, outcome_of(payment))
+    return _back(request, netting)
+
+
+def _back(request: PlayerRequest, netting: Netting) -> HttpResponse:
+    return htmx.after_action(request, redirect_back(request, netting.get_absolute_url()), Topic.BOOKS)
