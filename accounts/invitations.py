@@ -22,20 +22,37 @@ def hold_challenge(request: HttpRequest, *, token: str, challenger: User) -> Non
         hold(request, Invitation.objects.get_or_create(token=token, defaults=details)[0])
 
 
+def hold_standing(request: HttpRequest, token: str) -> None:
+    """A link for a whole group is an invitation too, and is not used up."""
+    if settings.INVITE_ONLY and _stands(token):
+        request.session["invitation"] = token
+
+
+def _stands(token: str) -> bool:
+    return bool(token) and import_string(settings.STANDING_INVITATIONS)(token)
+
+
 def hold_from_address(request: HttpRequest) -> None:
     """The sign-up page's address names its invitation, and so works in another browser too."""
     named = request.GET.get("invitation") or request.GET.get("next", "")  # the next page may be a challenge
     if (token := re.search(r"([\w-]+)/?$", named, re.ASCII)) and settings.INVITE_ONLY:
         for invitation in Invitation.objects.filter(token=token[1]):
             hold(request, invitation)
+        hold_standing(request, token[1])
 
 
 def may_sign_up(request: HttpRequest) -> bool:
-    return not settings.INVITE_ONLY or usable().filter(token=_token(request)).exists()
+    return (
+        not settings.INVITE_ONLY
+        or _stands(_token(request))
+        or usable().filter(token=_token(request)).exists()
+    )
 
 
 def use_up(request: HttpRequest, player: User) -> None:
-    if settings.INVITE_ONLY and not usable().filter(token=_token(request)).update(used_by=player):
+    if not settings.INVITE_ONLY or _stands(_token(request)):
+        return
+    if not usable().filter(token=_token(request)).update(used_by=player):
         raise Conflict("That invitation has just been used, or has ended. Ask for a new one.")
 
 

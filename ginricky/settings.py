@@ -90,6 +90,7 @@ else:
 INSTALLED_APPS = [
     "ginricky",
     "games",
+    "games.clubs",
     "ledger",
     "ledger.collecting",
     "accounts",
@@ -131,6 +132,9 @@ ROOT_URLCONF = "ginricky.urls"
 ABSOLUTE_URL_OVERRIDES = wiring.PAGES_OF_MODELS
 SLOTS = wiring.SLOTS
 ENDED_INVITATIONS = wiring.ENDED_INVITATIONS
+STANDING_INVITATIONS = wiring.STANDING_INVITATIONS
+SHARED_GAMES = wiring.SHARED_GAMES
+CLUB_DATA = wiring.CLUB_DATA
 ACQUAINTANCE_CHECKS = wiring.ACQUAINTANCE_CHECKS
 ASGI_APPLICATION = "ginricky.asgi.application"
 CSRF_FAILURE_VIEW = "ginricky.views.csrf_failure"

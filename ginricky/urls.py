@@ -16,6 +16,7 @@ admin.site.logout = login_not_required(partial(admin.site.logout))  # type: igno
 
 urlpatterns = [
     path("", include("games.urls")),
+    path("", include("games.clubs.urls")),
     path("", include("ledger.urls")),
     path("", include("accounts.urls")),
     path("api/v1/", include("games.api.urls")),

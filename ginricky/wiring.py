@@ -22,9 +22,15 @@ PAGES_OF_MODELS = {"ledger.series": _series_page, "ledger.score": _score_page, "
 
 # An invitation that is a challenge's link ends with the challenge.
 ENDED_INVITATIONS = "games.links.ended_tokens"
+# Given a token, whether it is that of a link which lets in any number of people.
+STANDING_INVITATIONS = "games.clubs.access.link_admits"
+
+# Clubs stand on the rest of `games`, which asks them who else may replay a game, and for a player's data.
+SHARED_GAMES = "games.clubs.access.shares_game"
+CLUB_DATA = "games.clubs.personal.data_of"
 
 # Two players may talk if any of these, given both, returns True.
-ACQUAINTANCE_CHECKS = ["ledger.balances.have_played"]
+ACQUAINTANCE_CHECKS = ["ledger.balances.have_played", "games.clubs.access.share_a_club"]
 
 # A page leaves room with {% slot "name" %}. These templates fill it, in order, and see the page's context.
 SLOTS = {

@@ -10,9 +10,11 @@ from django.urls import get_resolver
 
 from accounts import tokens
 from accounts.models import Invitation
+from games.clubs import calls, leagues
 from games.disputes import services as disputes
 from ledger.models import Entry
 from ledger.nettings import services as nettings
+from tests.games.clubs.scenes import club_of, league_of
 from tests.support import (
     dispute,
     handed_in,
@@ -53,6 +55,9 @@ def set_the_scene():
         "reviewer": make_reviewer("Rey"),
         "superuser": (root := make_player("Root", is_staff=True, is_superuser=True)),
     }
+    club = club_of(ann, bob)
+    league = league_of(club, ann, bob, turn_seconds=60)
+    leagues.start(player=ann, league_id=league.pk)
     series = start_series(ann, bob, concurrent_games=3, cents_per_point=25, point_stop=1000)
     first, second, playing = open_games(series)
     for game in (first, second):
@@ -71,6 +76,9 @@ def set_the_scene():
         sheet=handed_in(bob, ann, (ann, 23), (bob, 8)),
         netting=netting,
         people=people,
+        club=club,
+        league=league,
+        call=calls.call(player=bob, club_id=club.pk),
         series=series,
         finished=second,
         playing=playing,
@@ -144,6 +152,25 @@ def access_in(scene):
     allow(
         PLAYERS, *under("disputes/<id:dispute_id>/", "", "concede/", "withdraw/"), dispute_id=scene.dispute.pk
     )
+
+    allow(MEMBERS, *under("clubs/", "", "mine/", "new/"), "api/v1/clubs", "api/v1/clubs/join")
+    allow(ANYONE, "clubs/join/<slug:token>/", token=scene.club.token)
+    of_a_club = [
+        *("", "challenge/", "call/", "calls/<id:series_id>/take/", "playing/", "results/"),
+        *("games/<id:game_id>/", "standings/", "leagues/", "leagues/new/", "terms/", "qr.svg"),
+        *("replace-link/", "leave/", *under("members/", "", "promote/", "demote/", "remove/")),
+    ]
+    ids = {"club_id": scene.club.pk, "series_id": scene.call.pk, "game_id": playing}
+    allow(PLAYERS, *under("clubs/<id:club_id>/", *of_a_club), **ids)
+    of_a_club = ["", "/standings", "/leave", "/replace-link", "/open-challenges"]
+    of_a_club.append("/open-challenges/<id:series>/take")
+    allow(PLAYERS, *under("api/v1/clubs/<id:id>", *of_a_club), id=scene.club.pk, series=scene.call.pk)
+    # A body is read first, so these tell anyone that theirs is wrong.
+    with_a_body = under("api/v1/clubs/<id:id>/", "terms", "leagues", "remove", "promote", "demote")
+    allow(MEMBERS, *with_a_body, id=scene.club.pk)
+    steps = ("", "/join", "/leave", "/start", "/close")
+    allow(PLAYERS, *(f"clubs/leagues/<id:league_id>{each}/" for each in steps), league_id=scene.league.pk)
+    allow(PLAYERS, *under("api/v1/leagues/<id:id>", *steps), id=scene.league.pk)
 
     allow(ANYONE, *under("accounts/", "login/", "logout/", "inactive/", "signup/", "confirm-email/"))
     allow(ANYONE, *under("accounts/password/reset/", "", "done/", "key/done/"))

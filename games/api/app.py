@@ -9,7 +9,7 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 from pydantic_core import from_json
 
-from games.api import books, errors, messages, nettings, play, series, sheets
+from games.api import books, clubs, errors, messages, nettings, play, series, sheets
 from games.api.auth import Token
 
 
@@ -34,7 +34,15 @@ api = Api(
     auth=Token(),
     parser=StrictParser(),
 )
-for _router in (series.router, play.router, books.router, sheets.router, nettings.router, messages.router):
+for _router in (
+    series.router,
+    play.router,
+    books.router,
+    sheets.router,
+    nettings.router,
+    clubs.router,
+    messages.router,
+):
     api.add_router("", _router)
 for _kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_kind, errors.explain)

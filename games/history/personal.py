@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
+from django.utils.module_loading import import_string
 
 from accounts.addresses import addresses_of
 from accounts.chat import personal as chat
@@ -60,6 +61,7 @@ def data_of(player: User) -> dict[str, Any]:
         "disputes": _disputes(player),
         **collecting.data_of(player),
         **chat.data_of(player),
+        **import_string(settings.CLUB_DATA)(player),
     }
 
 

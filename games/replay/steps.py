@@ -5,8 +5,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from django.conf import settings
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.module_loading import import_string
 
 from accounts.models import User
 from accounts.staff import acts_as_staff
@@ -19,11 +21,15 @@ from games.rules.variant import Reading
 
 
 def game_for(viewer: User, *, or_real_cards: bool = False, **which: object) -> Game:
-    """Returns the game to one of its two players, or to staff."""
+    """Returns the game to one of its two players, to staff, or once it is over to their club."""
     games = Game.objects.all() if or_real_cards else Game.objects.dealt_here()
     games = games.select_related("series", "score__loser").prefetch_related("seats__player", "moves")
     game = get_object_or_404(games, **which)
-    if viewer.pk not in (game.series.challenger_id, game.series.opponent_id) and not acts_as_staff(viewer):
+    if (
+        viewer.pk not in (game.series.challenger_id, game.series.opponent_id)
+        and not acts_as_staff(viewer)
+        and not import_string(settings.SHARED_GAMES)(viewer, game)
+    ):
         raise Http404
     return game
 

@@ -140,6 +140,15 @@ def _start(series: Series) -> None:
 
 
 @transaction.atomic
+def arrange(first: User, second: User, terms: Terms) -> Series:
+    """Returns a series dealt with no challenge, for two who have both accepted its terms and are locked."""
+    _check_active(first, second)
+    series = Series.objects.create(challenger=first, opponent=second, **asdict(terms))
+    _start(series)
+    return series
+
+
+@transaction.atomic
 def accept(*, player: User, series_id: int) -> Series:
     return _accept(_lock_with_players(player, Series.objects.of(player), pk=series_id), player)
 

@@ -19,6 +19,8 @@ class Topic(StrEnum):
     SERIES = "series"
     BOOKS = "books"
     DISPUTES = "disputes"
+    CLUBS = "clubs"
+    WATCHED = "watched"  # another pair's game
     INBOX = "inbox"
     CHAT = "chat"
 

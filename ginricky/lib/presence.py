@@ -19,11 +19,20 @@ class LookedAway:
     player_id: int
 
 
+@dataclass(frozen=True)
+class Arrived:
+    """A player who was not looking at the site is now."""
+
+    player_id: int
+
+
 def look(player_id: int, page: str) -> None:
     """Lasts as long as being online does, unless the page says so again."""
     with cache_may_be_down():
         others = sorted(_pages_of(player_id).items(), key=lambda each: each[1])[-limits.SOCKETS_PER_PLAYER :]
         cache.set(_key(player_id), {**dict(others), page: time.time() + ONLINE_SECONDS}, ONLINE_SECONDS)
+        if not others:
+            announce(Arrived(player_id))
 
 
 def look_away(player_id: int, page: str) -> None:

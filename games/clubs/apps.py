@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class ClubsConfig(AppConfig):
+    name = "games.clubs"
+
+    def ready(self) -> None:
+        for module in ("consequences", "notices", "pushes"):
+            import_module(f"{self.name}.{module}")

@@ -1,0 +1,96 @@
+"""What goes with the standings: a chart, and who beats whom."""
+
+from collections import Counter
+from itertools import accumulate
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.db.models import Q, Sum
+from django.utils import timezone
+
+from accounts.models import User
+from games.clubs.models import Club
+from games.clubs.standings import Standing, tallies_of
+from games.rules import VARIANTS
+from ginricky.lib.charts import Chart, line_chart
+from ledger.months import Month, months_since
+
+_LINES = 3
+_GRID_PLAYERS = 10
+_GAMES_CHARTED = 500  # past this, a long past is charted by the month
+
+
+class GridRow(NamedTuple):
+    standing: Standing
+    against: list[Standing | None]  # in the rows' order: this player's record against each
+
+
+class Grid(NamedTuple):
+    rows: list[GridRow]
+    others: list[Standing]  # the chosen player's record against each who did not fit
+
+
+def months_of(club: Club) -> list[Month]:
+    """Returns the present month first, by the club's own clock."""
+    with timezone.override(ZoneInfo(club.time_zone)):
+        return months_since(club.created_at)
+
+
+def chart_of(
+    club: Club, variant: str, month: Month | None, standings: list[Standing], chosen: int
+) -> Chart | None:
+    """Returns the running net points of the leaders and of the chosen player."""
+    shown, months = _leaders_and(chosen, standings, _LINES), months_of(club)[::-1]
+    if not shown:
+        return None
+    ids = [each.player.pk for each in shown]
+    if not month and len(months) > 2 and sum(each.games for each in shown) > _GAMES_CHARTED:
+        tallies = club.tallies.filter(variant=variant, month__in=map(str, months), player__in=ids)
+        sums = tallies.values_list("month", "player").annotate(Sum("net_points"))
+        net = Counter({(when, player): points for when, player, points in sums})
+        labels = [f"{each.start:%b %Y}" for each in months]
+        steps = {player: [net[str(each), player] for each in months] for player in ids}
+    else:
+        results = club.results.filter(variant=variant, month__in=map(str, [month] if month else months))
+        theirs = results.filter(Q(winner__in=ids) | Q(loser__in=ids)).order_by("ended_at", "pk")
+        games = list(theirs.values_list("winner", "loser", "points"))
+        labels = [f"Game {number}" for number in range(1, len(games) + 1)]
+        steps = {
+            player: [
+                points if won == player else -points if lost == player else 0 for won, lost, points in games
+            ]
+            for player in ids
+        }
+    return line_chart(
+        title="Deals won less lost" if VARIANTS[variant].counts_deals else "Net points",
+        x_title="After",
+        labels=["Start", *labels],
+        lines={each.player.username: list(accumulate(steps[each.player.pk], initial=0)) for each in shown},
+    )
+
+
+def grid_of(club: Club, variant: str, month: Month | None, standings: list[Standing], chosen: int) -> Grid:
+    """Returns the records among the leaders and the chosen player."""
+    shown = _leaders_and(chosen, standings, _GRID_PLAYERS)
+    ids = [each.player.pk for each in shown]
+    players: dict[int, User] = {each.player.pk: each.player for each in standings}
+    tallies = tallies_of(club, variant, month).filter(
+        Q(opponent__in=ids) | Q(player=chosen), player__in=ids, opponent__in=players, games__gt=0
+    )
+    records = {
+        (player, opponent): Standing(players[opponent], *figures)
+        for player, opponent, *figures in tallies.values_list(
+            "player", "opponent", "games", "wins", "net_points", "cents"
+        )
+    }
+    return Grid(
+        rows=[GridRow(each, [records.get((each.player.pk, other)) for other in ids]) for each in shown],
+        others=[
+            records[chosen, other] for other in players if other not in ids and (chosen, other) in records
+        ],
+    )
+
+
+def _leaders_and(chosen: int, standings: list[Standing], most: int) -> list[Standing]:
+    further_down = [each for each in standings[most:] if each.player.pk == chosen]
+    return standings[: most - len(further_down)] + further_down

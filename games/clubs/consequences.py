@@ -1,0 +1,35 @@
+"""What follows in clubs from things that happen elsewhere."""
+
+from accounts.events import AccountClosed
+from games.clubs import calls, dealing, events, leagues, services
+from ginricky.lib.events import after_commit, with_the_change
+from ginricky.lib.presence import Arrived
+from ledger.events import SeriesEnded
+from ledger.terms import DAY
+
+
+@with_the_change(events.Left)
+def _left(event: events.Left) -> None:
+    leagues.leave_all(event.club, event.player)
+    calls.withdraw_all(event.club, event.player)
+
+
+@with_the_change(AccountClosed)
+def _account_closed(event: AccountClosed) -> None:
+    services.leave_all(event.player)
+
+
+@after_commit(events.LeagueStarted)
+def _league_started(event: events.LeagueStarted) -> None:
+    dealing.QUEUE.wake()
+
+
+@after_commit(SeriesEnded)
+def _series_ended(event: SeriesEnded) -> None:
+    """Any series may have been what kept its players from their next pairing."""
+    dealing.look_soon(entrants__player__in=[event.series.challenger_id, event.series.opponent_id])
+
+
+@after_commit(Arrived)
+def _arrived(event: Arrived) -> None:
+    dealing.look_soon(entrants__player=event.player_id, turn_seconds__lt=DAY)

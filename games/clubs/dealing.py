@@ -1,0 +1,137 @@
+"""Dealing a running league's pairings, as fast as their players can play them and no faster."""
+
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from accounts.chat.access import blocked_with
+from accounts.models import User
+from games.clubs import events, leagues
+from games.clubs.models import League, Pairing
+from games.models import LoggedMove
+from games.services import challenges, stopping
+from ginricky.lib import limits, presence
+from ginricky.lib.events import announce
+from ginricky.lib.queues import Queue, served
+from ginricky.lib.refusals import Refused
+from ledger import course
+from ledger.locks import lock_players
+from ledger.models import Series
+from ledger.terms import DAY
+
+
+def advance(league: League) -> None:
+    """Deal what can be dealt, and finish the league if all is decided. With neither to do, it only reads."""
+    if league.status != League.Status.RUNNING:
+        return
+    undecided = list(
+        league.pairings.undecided().values_list("pk", "first", "second", "series").order_by("pk")
+    )
+    waiting = [(pk, pair) for pk, *pair, series in undecided if series is None]
+    room = _room_of(league, {player for _, pair in waiting for player in pair})
+    dealt = False
+    for pairing_id, pair in waiting:
+        if all(room[player] > 0 for player in pair):
+            with suppress(Refused):  # one of them has too many open games, until some end
+                if _deal(pairing_id):
+                    room.subtract(pair)
+                dealt = True
+    if dealt or not undecided:
+        with transaction.atomic():
+            leagues.finish_if_decided(leagues.lock(league.pk))
+        league.refresh_from_db(fields=["status", "ended_at"])
+
+
+def _room_of(league: League, players: set[int]) -> Counter[int]:
+    """Returns how many more of its series each of these players could play just now."""
+    if not league.is_brisk:
+        at_once = min(league.concurrent_games, league.deals or league.concurrent_games)
+        room = Counter(dict.fromkeys(players, max(1, limits.LEAGUE_GAMES_AT_ONCE // at_once)))
+        running = Series.objects.filter(pairing__league=league, status=Series.Status.ACTIVE)
+    else:
+        room = Counter(presence.looking_among(players))
+        running = Series.objects.filter(
+            Q(challenger__in=room, status=Series.Status.ACTIVE)
+            | Q(opponent__in=room, status=Series.Status.ACTIVE),
+            turn_seconds__lt=DAY,
+        )
+    for pair in running.values_list("challenger", "opponent"):
+        room.subtract(pair)
+    return room
+
+
+@transaction.atomic
+def _deal(pairing_id: int) -> bool:
+    """Returns whether it was still to be dealt, and could be."""
+    pairing = Pairing.objects.select_related("first", "second").get(pk=pairing_id)
+    pair = {pairing.first_id, pairing.second_id}
+    lock_players(pairing.first, pairing.second)
+    league = leagues.lock(pairing.league_id)
+    row = Pairing.objects.filter(pk=pairing_id).waiting()
+    room = _room_of(league, pair)
+    if not row.exists() or any(room[player] < 1 for player in pair):
+        return False
+    if not _can_meet(pairing.first, pairing.second):
+        row.update(is_dropped=True)
+        announce(events.LeagueChanged(league))
+        return False
+    series = challenges.arrange(pairing.first, pairing.second, league.terms)
+    row.update(series=series)
+    announce(events.PairingDealt(league, series=series))
+    return True
+
+
+def _can_meet(first: User, second: User) -> bool:
+    return first.is_active and second.is_active and second.pk not in blocked_with(first)
+
+
+def pairing_for_sheet(first: User, second: User, variant: str, cents_per_point: int) -> Pairing | None:
+    """Returns the pairing that a sheet would stand for: of that game and stake, with no move made in it."""
+    alike = League.objects.filter(
+        status=League.Status.RUNNING, variant=variant, cents_per_point=cents_per_point
+    )
+    theirs = Pairing.objects.of(first).of(second).undecided().filter(league__in=alike)
+    moved_in = LoggedMove.objects.filter(game__series=OuterRef("series"))
+    return theirs.exclude(Exists(moved_in)).select_related("league").order_by("pk").first()
+
+
+def stand_in(series: Series) -> None:
+    """For a sheet's series, as it is confirmed under its players' locks. An untouched deal is called off."""
+    asked = (*series.players, series.variant, series.cents_per_point)
+    if not (pairing := pairing_for_sheet(*asked)):
+        return
+    league = leagues.lock(pairing.league_id)
+    dealt = course.lock(pk=pairing.series_id) if pairing.series_id else None
+    if pairing_for_sheet(*asked) != pairing:  # a move came first, or the league was closed
+        return
+    pairing.series = series
+    pairing.save(update_fields=["series"])
+    if dealt:
+        stopping.stop_now(dealt, Series.Stop.AGREED, by=dealt.challenger)
+    announce(events.SheetStood(league, series=series))
+    leagues.finish_if_decided(league)
+
+
+def _running() -> QuerySet[League]:
+    return League.objects.filter(due_at__isnull=False)
+
+
+def look_soon(**which: object) -> None:
+    """Call after a commit that may have let these running leagues go on."""
+    # Looking first keeps everyone who is in no league off SQLite's write lock.
+    if found := list(_running().filter(**which).values_list("pk", flat=True)):
+        _running().filter(pk__in=found).update(due_at=timezone.now())
+        QUEUE.wake()
+
+
+def _look(league_id: int) -> None:
+    # First, so that whatever happens during the look asks for another.
+    _running().filter(pk=league_id).update(due_at=timezone.now() + League.LOOK_EVERY)
+    advance(League.objects.get(pk=league_id))
+
+
+QUEUE = served(Queue(name="leagues", rows=_running, due="due_at", work=_look, pause=timedelta(seconds=30)))

@@ -1,0 +1,163 @@
+"""A league's course: opening, joining, starting and closing it. games.clubs.dealing plays it."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from games.clubs import access, events, names
+from games.clubs.models import Club, League, Membership, Pairing
+from games.clubs.services import enter
+from ginricky.lib import limits
+from ginricky.lib.events import announce
+from ginricky.lib.refusals import Code, Conflict, Refused
+from ledger.terms import Terms
+
+UNENDED = (League.Status.OPEN, League.Status.RUNNING)
+
+
+@transaction.atomic
+def create(*, player: User, club_id: int, name: str, terms: Terms, request_key: UUID | None = None) -> League:
+    """Returns the league, which its maker has joined."""
+    club = enter(player, club_id).club
+    league = League(club=club, name=names.tidy(name), made_by=player, request_key=request_key)
+    league.set_terms(terms)
+    if request_key and (first := League.objects.filter(made_by=player, request_key=request_key).first()):
+        if (first.club_id, first.name, first.terms) != (club.pk, league.name, terms):
+            raise Conflict(
+                "This form has already made a different league. Send it again for a second one.",
+                code=Code.KEY_REUSED,
+            )
+        return first
+    if club.leagues.filter(status__in=UNENDED).count() >= limits.OPEN_LEAGUES:
+        raise Refused(
+            f"{club} has {limits.OPEN_LEAGUES} leagues open or running, which is the limit. Close one first.",
+            code=Code.LIMIT_REACHED,
+        )
+    league.save()
+    league.entrants.create(player=player)
+    announce(events.LeagueOpened(league, player))
+    return league
+
+
+def lock(league_id: int) -> League:
+    return League.objects.select_for_update(no_key=True).get(pk=league_id)
+
+
+def _enter(player: User, league_id: int) -> tuple[League, Membership]:
+    membership = enter(player, access.league_for(player, league_id)[0].club_id)
+    return lock(league_id), membership
+
+
+def may_run(league: League, membership: Membership) -> bool:
+    """Returns whether this member may start and close it: its maker may, and the club's organisers."""
+    return membership.is_organiser or membership.player_id == league.made_by_id
+
+
+def _as_organiser(player: User, league_id: int) -> League:
+    league, membership = _enter(player, league_id)
+    if not may_run(league, membership):
+        raise Refused(
+            f"Only {league.made_by}, who made {league}, or an organiser of the club can do that.",
+            code=Code.NOT_YOURS_TO_ANSWER,
+        )
+    return league
+
+
+def _check_open(league: League) -> None:
+    if league.status != League.Status.OPEN:
+        raise Conflict(f"{league} has already {'ended' if league.ended_at else 'started'}.")
+
+
+@transaction.atomic
+def join(*, player: User, league_id: int) -> League:
+    """Accepts its terms. Joining again changes nothing."""
+    league, _ = _enter(player, league_id)
+    if league.entrants.filter(player=player, has_left=False).exists() and not league.ended_at:
+        return league
+    _check_open(league)
+    if league.entrants.count() >= limits.LEAGUE_PLAYERS:
+        raise Refused(
+            f"{league} is full: a league can have {limits.LEAGUE_PLAYERS} players.", code=Code.LIMIT_REACHED
+        )
+    league.entrants.create(player=player)
+    announce(events.LeagueChanged(league, player))
+    return league
+
+
+@transaction.atomic
+def leave(*, player: User, league_id: int) -> League:
+    league, _ = _enter(player, league_id)
+    if league.ended_at:
+        raise Conflict(f"{league} has already ended.")
+    _withdraw(league, player)
+    return league
+
+
+def leave_all(club: Club, player: User) -> None:
+    theirs = club.leagues.filter(status__in=UNENDED, entrants__player=player).order_by("pk")
+    for league_id in theirs.values_list("pk", flat=True):
+        _withdraw(lock(league_id), player)
+
+
+def _withdraw(league: League, player: User) -> None:
+    """What they have played or are playing counts. Nothing more is dealt to them."""
+    if league.status == League.Status.OPEN:
+        league.entrants.filter(player=player).delete()
+    elif league.status == League.Status.RUNNING:
+        league.entrants.filter(player=player).update(has_left=True)
+        league.pairings.of(player).waiting().update(is_dropped=True)
+        finish_if_decided(league)
+    announce(events.LeagueChanged(league, player))
+
+
+@transaction.atomic
+def start(*, player: User, league_id: int) -> League:
+    """Makes the pairings. The caller then has them dealt, with `dealing.advance`."""
+    league = _as_organiser(player, league_id)
+    _check_open(league)
+    players = list(league.entrants.order_by("pk").values_list("player", flat=True))
+    if len(players) < 2:
+        raise Refused("A league needs at least two players. Wait for another to join.")
+    Pairing.objects.bulk_create(
+        Pairing(league=league, first_id=min(pair), second_id=max(pair)) for pair in round_robin(players)
+    )
+    league.status, league.due_at = League.Status.RUNNING, timezone.now()
+    league.save(update_fields=["status", "due_at"])
+    announce(events.LeagueStarted(league, player))
+    return league
+
+
+def round_robin(players: list[int]) -> list[tuple[int, int]]:
+    """Returns every pair once, round by round: nobody plays twice in a round."""
+    circle: list[int | None] = [*players, None] if len(players) % 2 else [*players]
+    pairs = []
+    for _ in range(len(circle) - 1):
+        facing = zip(circle[: len(circle) // 2], reversed(circle), strict=False)
+        pairs += [(one, other) for one, other in facing if one is not None and other is not None]
+        circle.insert(1, circle.pop())
+    return pairs
+
+
+@transaction.atomic
+def close(*, player: User, league_id: int) -> League:
+    """Running series go on as ordinary ones. Closing it again changes nothing."""
+    league = _as_organiser(player, league_id)
+    finish_if_decided(league)
+    if not league.ended_at:
+        league.pairings.undecided().update(is_dropped=True)
+        _end(league, League.Status.CLOSED, by=player)
+    return league
+
+
+def finish_if_decided(league: League) -> None:
+    """The caller holds its lock."""
+    if league.status == League.Status.RUNNING and not league.pairings.undecided().exists():
+        _end(league, League.Status.FINISHED, by=None)
+
+
+def _end(league: League, status: League.Status, *, by: User | None) -> None:
+    league.status, league.ended_at, league.due_at = status, timezone.now(), None
+    league.save(update_fields=["status", "ended_at", "due_at"])
+    announce(events.LeagueEnded(league, by))

@@ -1,0 +1,222 @@
+import secrets
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from games.models import Game
+from games.rules import VARIANTS
+from ginricky.lib import limits
+from ledger.models import Score, Series
+from ledger.terms import DAY, Terms
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class _Named(models.Model):
+    """What a club and a league share: a name, a maker and one set of terms."""
+
+    name = models.CharField(max_length=limits.CLUB_NAME_LENGTH)
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    request_key = models.UUIDField(null=True)  # made with the form, so that sending it twice makes one
+    created_at = models.DateTimeField(default=timezone.now)
+
+    variant = models.CharField(max_length=20)
+    point_stop = models.PositiveIntegerField(null=True)
+    deals = models.PositiveSmallIntegerField(null=True)
+    concurrent_games = models.PositiveSmallIntegerField()
+    cents_per_point = models.PositiveIntegerField()
+    turn_seconds = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(fields=["made_by", "request_key"], name="%(class)s_is_requested_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(
+            self.variant,
+            self.point_stop,
+            self.deals,
+            self.concurrent_games,
+            self.cents_per_point,
+            self.turn_seconds,
+        )
+
+    def set_terms(self, terms: Terms) -> None:
+        terms.check()
+        for name, value in asdict(terms).items():
+            setattr(self, name, value)
+
+
+class Club(_Named):
+    token = models.CharField(max_length=32, unique=True, default=new_token)  # of its link
+    time_zone = models.CharField(max_length=64)  # its maker's, so that a month is the same for every member
+    counted_to = models.BigIntegerField(default=0)  # a score's id: see games.clubs.counting
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.pk])
+
+
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def current(self) -> "MembershipQuerySet":
+        return self.filter(left_at=None)
+
+
+class Membership(models.Model):
+    """One spell in a club. It outlasts leaving, since it says which games are the club's."""
+
+    club = models.ForeignKey(Club, models.PROTECT, related_name="memberships")
+    player = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    is_organiser = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+    left_at = models.DateTimeField(null=True)
+    barred_token = models.CharField(max_length=32, blank=True)  # the link that a removed member knew
+
+    objects = MembershipQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["player", "club"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club", "player"], condition=Q(left_at=None), name="member_joins_once"
+            )
+        ]
+
+
+class Call(models.Model):
+    """An open challenge, which the first member to tap takes."""
+
+    club = models.ForeignKey(Club, models.PROTECT, related_name="calls")
+    series = models.OneToOneField(Series, models.PROTECT, related_name="call")
+
+
+class Result(models.Model):
+    """A finished game of the club's, with its latest score. With no winner it counts for nothing."""
+
+    club = models.ForeignKey(Club, models.PROTECT, related_name="results", db_index=False)
+    score = models.ForeignKey(Score, models.PROTECT, related_name="+", db_index=False)
+    series = models.ForeignKey(Series, models.PROTECT, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    game = models.ForeignKey(
+        Game, models.PROTECT, related_name="+", null=True, db_index=False
+    )  # or real cards
+    variant = models.CharField(max_length=20)
+    winner = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    loser = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
+    points = models.PositiveIntegerField()
+    cents = models.PositiveBigIntegerField()
+    ended_at = models.DateTimeField()
+    month = models.CharField(max_length=7)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["club", "ended_at", "id"]),
+            models.Index(fields=["club", "variant", "month"]),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["club", "series", "number"], name="result_is_counted_once")
+        ]
+
+    @property
+    def counts_deals(self) -> bool:
+        return VARIANTS[self.variant].counts_deals
+
+
+class Tally(models.Model):
+    """The sum of one player's results against another."""
+
+    ALL_TIME = ""
+
+    club = models.ForeignKey(Club, models.PROTECT, related_name="tallies", db_index=False)
+    variant = models.CharField(max_length=20)
+    month = models.CharField(max_length=7)  # such as 2026-03, or ALL_TIME
+    player = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    opponent = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    games = models.IntegerField(default=0)
+    wins = models.IntegerField(default=0)
+    net_points = models.IntegerField(default=0)
+    cents = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club", "variant", "month", "player", "opponent"], name="pair_is_tallied_once"
+            )
+        ]
+
+
+class League(_Named):
+    class Status(models.TextChoices):
+        OPEN = "open"
+        RUNNING = "running"
+        FINISHED = "finished"
+        CLOSED = "closed"
+
+    # Events bring a league's next look forward. This is for one that a crash has lost.
+    LOOK_EVERY = timedelta(minutes=10)
+
+    club = models.ForeignKey(Club, models.PROTECT, related_name="leagues")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    ended_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField(null=True)  # while it runs: when to look for pairings to deal
+
+    class Meta(_Named.Meta):
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="league_queue")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("league", args=[self.pk])
+
+    @property
+    def is_brisk(self) -> bool:
+        """Returns whether its clock is one of minutes."""
+        return self.turn_seconds is not None and self.turn_seconds < DAY
+
+
+class Entrant(models.Model):
+    league = models.ForeignKey(League, models.PROTECT, related_name="entrants", db_index=False)
+    player = models.ForeignKey(User, models.PROTECT, related_name="+")
+    has_left = models.BooleanField(default=False)  # after the start; before it, the row goes
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "player"], name="league_is_joined_once")]
+
+
+class PairingQuerySet(models.QuerySet["Pairing"]):
+    def of(self, player: User) -> "PairingQuerySet":
+        return self.filter(Q(first=player) | Q(second=player))
+
+    def waiting(self) -> "PairingQuerySet":
+        return self.filter(series=None, is_dropped=False)
+
+    def undecided(self) -> "PairingQuerySet":
+        return self.filter(series__ended_at=None, is_dropped=False)
+
+
+class Pairing(models.Model):
+    """Two entrants' one series. In order of id they are the rounds of a round robin."""
+
+    league = models.ForeignKey(League, models.PROTECT, related_name="pairings", db_index=False)
+    first = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    second = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    series = models.OneToOneField(Series, models.PROTECT, related_name="pairing", null=True)
+    is_dropped = models.BooleanField(default=False)  # it will not be played, or no longer counts
+
+    objects = PairingQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["league", "first", "second"], name="pair_meets_once"),
+            models.CheckConstraint(condition=Q(first__lt=F("second")), name="pairing_is_in_order"),
+        ]

@@ -1,0 +1,200 @@
+"""Making a club, and who is in it. Locks are taken in one order: players, the club, a league, series."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from games.clubs import access, events, names
+from games.clubs.counting import newest_settled_score
+from games.clubs.models import Club, Membership, new_token
+from games.services.challenges import terms_for
+from ginricky.lib import limits
+from ginricky.lib.events import announce
+from ginricky.lib.refusals import Code, Conflict, Refused, throttle
+from ledger.locks import lock_players
+from ledger.terms import DEFAULT_TURN_SECONDS, Terms
+
+
+@transaction.atomic
+def create(*, player: User, name: str, terms: Terms | None = None, request_key: UUID | None = None) -> Club:
+    """Returns the club, whose maker is its first organiser."""
+    throttle(limits.CLUB_STEPS, player.pk)
+    club = Club(name=names.tidy(name), made_by=player, request_key=request_key)
+    club.set_terms(terms or terms_for("ricky", turn_seconds=DEFAULT_TURN_SECONDS))
+    lock_players(player)
+    if request_key and (first := Club.objects.filter(made_by=player, request_key=request_key).first()):
+        if (first.name, first.terms) != (club.name, club.terms):
+            raise Conflict(
+                "This form has already made a different club. Send it again for a second one.",
+                code=Code.KEY_REUSED,
+            )
+        return access.membership_of(player, first.pk).club
+    _check_may_join(player)
+    club.time_zone = player.time_zone or timezone.get_current_timezone_name()
+    club.counted_to = newest_settled_score()
+    club.save()
+    club.memberships.create(player=player, is_organiser=True)
+    announce(events.Joined(club, player, player))
+    return club
+
+
+@transaction.atomic
+def join(*, player: User, token: str) -> Club:
+    """Joining again changes nothing."""
+    throttle(limits.CLUB_STEPS, player.pk)
+    lock_players(player)
+    if found := access.linked_by(token):
+        lock(found.pk)
+    if not (club := access.linked_by(token)):  # as it is now, under its lock
+        raise DeadLink
+    if club.memberships.current().filter(player=player).exists():
+        return club
+    check_admits(club, player)
+    club.memberships.create(player=player)
+    announce(events.Joined(club, player, player))
+    return club
+
+
+class DeadLink(Refused):
+    status = 404
+    code = Code.NOT_FOUND
+
+    def __init__(self) -> None:
+        super().__init__("This link no longer works. Ask a member of the club for its new one.")
+
+
+def check_admits(club: Club, player: User | None) -> None:
+    """With no player, it checks what would stop anyone."""
+    if player and club.memberships.filter(player=player, barred_token=club.token).exists():
+        raise Refused(f"You were removed from {club}, so it takes a new link to let you back in.")
+    if club.memberships.current().count() >= limits.CLUB_MEMBERS:
+        raise Refused(
+            f"{club} is full: a club can have {limits.CLUB_MEMBERS} members.", code=Code.LIMIT_REACHED
+        )
+    if player:
+        _check_may_join(player)
+
+
+def _check_may_join(player: User) -> None:
+    if not player.is_active:
+        raise Refused(f"{player} no longer plays here.", code=Code.PLAYER_GONE)
+    if Membership.objects.current().filter(player=player).count() >= limits.CLUBS_PER_PLAYER:
+        raise Refused(
+            f"You are in {limits.CLUBS_PER_PLAYER} clubs, which is the limit. Leave one first.",
+            code=Code.LIMIT_REACHED,
+        )
+
+
+def lock(club_id: int) -> None:
+    list(Club.objects.select_for_update(no_key=True).filter(pk=club_id).values_list("pk"))
+
+
+def enter(player: User, club_id: int, *others: User | None) -> Membership:
+    """Returns the player's membership, holding their lock, the others' and the club's."""
+    throttle(limits.CLUB_STEPS, player.pk)
+    lock_players(player, *others)
+    lock(club_id)
+    return access.membership_of(player, club_id)
+
+
+def _as_organiser(player: User, club_id: int, *others: User) -> Club:
+    membership = enter(player, club_id, *others)
+    if not membership.is_organiser:
+        raise Refused(f"Only an organiser of {membership.club} can do that.", code=Code.NOT_YOURS_TO_ANSWER)
+    return membership.club
+
+
+def member_in(club: Club, player: User) -> Membership:
+    """Returns the present membership of someone whom a member has named."""
+    if not (found := club.memberships.current().filter(player=player).first()):
+        raise Conflict(f"That player is not in {club}.")
+    found.club, found.player = club, player
+    return found
+
+
+@transaction.atomic
+def change(*, player: User, club_id: int, name: str, terms: Terms) -> Club:
+    """Challenges that are already open keep their terms."""
+    club = _as_organiser(player, club_id)
+    before, club.name = club.terms, names.tidy(name)
+    club.set_terms(terms)
+    club.save()
+    announce(events.ClubChanged(club) if terms == before else events.TermsChanged(club, player))
+    return club
+
+
+@transaction.atomic
+def replace_link(*, player: User, club_id: int, token: str | None = None) -> Club:
+    """Given the `token` that is meant, a second tap leaves the new link alone."""
+    club = _as_organiser(player, club_id)
+    if token in (None, club.token):
+        club.token = new_token()
+        club.save(update_fields=["token"])
+        announce(events.ClubChanged(club))
+    return club
+
+
+@transaction.atomic
+def set_organiser(*, player: User, club_id: int, other: User, is_organiser: bool) -> Club:
+    club = _as_organiser(player, club_id)
+    membership = member_in(club, other)
+    if membership.is_organiser != is_organiser:
+        if _is_last_organiser(membership):
+            raise Conflict(f"You are the only organiser of {club}. Name another first.")
+        _set_role(membership, is_organiser, by=player)
+    return club
+
+
+@transaction.atomic
+def leave(*, player: User, club_id: int) -> Club:
+    membership = enter(player, club_id)
+    if _is_last_organiser(membership) and _others(membership).exists():
+        raise Conflict(f"You are the only organiser of {membership.club}. Name another before you leave.")
+    _end(membership, by=player)
+    return membership.club
+
+
+@transaction.atomic
+def remove(*, player: User, club_id: int, other: User) -> Club:
+    if other == player:
+        return leave(player=player, club_id=club_id)
+    club = _as_organiser(player, club_id, other)
+    membership = member_in(club, other)
+    membership.barred_token = club.token
+    _end(membership, by=player)
+    return club
+
+
+def leave_all(player: User) -> None:
+    """For an account that is closing, and is locked. The member of longest standing takes over if need be."""
+    club_ids = sorted(access.clubs_of(player).values_list("pk", flat=True))
+    for club_id in club_ids:
+        lock(club_id)
+    for club_id in club_ids:
+        membership = access.membership_of(player, club_id)
+        if _is_last_organiser(membership) and (heir := _others(membership).order_by("pk").first()):
+            _set_role(heir, True, by=None)
+        _end(membership, by=player)
+
+
+def _others(membership: Membership) -> QuerySet[Membership]:
+    return membership.club.memberships.current().exclude(pk=membership.pk)
+
+
+def _is_last_organiser(membership: Membership) -> bool:
+    return membership.is_organiser and not _others(membership).filter(is_organiser=True).exists()
+
+
+def _set_role(membership: Membership, is_organiser: bool, *, by: User | None) -> None:
+    membership.is_organiser = is_organiser
+    membership.save(update_fields=["is_organiser"])
+    announce(events.RoleChanged(membership.club, membership.player, by))
+
+
+def _end(membership: Membership, *, by: User) -> None:
+    membership.left_at = timezone.now()
+    membership.save(update_fields=["left_at", "barred_token"])
+    announce(events.Left(membership.club, membership.player, by))

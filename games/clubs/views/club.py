@@ -1,0 +1,154 @@
+"""A club's own page, its games, and challenges on its terms."""
+
+from typing import NamedTuple
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.chat.access import blocked_with
+from accounts.models import User
+from accounts.notifications.inbox import mark_read
+from accounts.web import PlayerRequest
+from games.clubs import access, audience, calls, watching
+from games.clubs.counting import catch_up
+from games.clubs.models import Club, Entrant, League, Membership, Result
+from games.clubs.views.common import attend, done, for_members, named_in
+from games.views.challenges import to_the_table
+from ginricky.lib import htmx, live
+from ginricky.lib.news import Topic
+from ledger.models import Series
+
+_MEMBERS_UNFOLDED = 12
+_LATEST = 6
+_ENDED_LEAGUES = 3
+_PAGE_SIZE = 25
+
+
+class _Member(NamedTuple):
+    player: User
+    is_organiser: bool
+    is_online: bool
+    may_challenge: bool
+    challenge: Series | None  # one that waits between them and the viewer
+
+
+@require_safe
+@for_members
+def detail(request: PlayerRequest, club_id: int) -> HttpResponse:
+    player = request.user
+    me = access.membership_of(player, club_id)
+    club, blocked = me.club, blocked_with(player)
+    if not request.htmx:
+        mark_read(player, url=club.get_absolute_url())
+    members = _rows(attend(me), player, blocked)
+    open_calls = [each for each in calls.open_calls(club).with_players() if each.challenger_id not in blocked]
+    playing = list(watching.being_played(club)[: _LATEST + 1])
+    leagues = leagues_of(me)
+    context = {
+        "club": club,
+        "me": me,
+        "stamp": calls.stamp_of(club),
+        "size": len(members),
+        "online": sum(each.is_online for each in members),
+        "members": members[:_MEMBERS_UNFOLDED],
+        "more_members": members[_MEMBERS_UNFOLDED:],
+        "calls": [each for each in open_calls if each.challenger != player],
+        "my_call": next((each for each in open_calls if each.challenger == player), None),
+        "playing": playing[:_LATEST],
+        "more_playing": len(playing) > _LATEST,
+        "results": _results(club)[:_LATEST],
+        "leagues": [*leagues.filter(ended_at=None), *leagues.exclude(ended_at=None)[:_ENDED_LEAGUES]],
+    }
+    return htmx.render_page(request, "clubs/club.html", context, part="club")
+
+
+def _rows(members: list[Membership], viewer: User, blocked: set[int]) -> list[_Member]:
+    online = {viewer.pk, *live.online_among(each.player_id for each in members)} - blocked
+    invited = Series.objects.of(viewer).filter(status=Series.Status.INVITED)
+    waiting = {
+        series.opponent_id if series.challenger_id == viewer.pk else series.challenger_id: series
+        for series in invited
+    }
+    rows = [
+        _Member(
+            player=each.player,
+            is_organiser=each.is_organiser,
+            is_online=each.player_id in online,
+            may_challenge=each.player.is_active and each.player_id not in blocked and each.player != viewer,
+            challenge=waiting.get(each.player_id),
+        )
+        for each in members
+    ]
+    # A short list keeps its order, so that no button moves as people come and go.
+    return sorted(rows, key=lambda row: not row.is_online) if len(rows) > _MEMBERS_UNFOLDED else rows
+
+
+def _results(club: Club) -> QuerySet[Result]:
+    catch_up(club)
+    decided = club.results.filter(winner__isnull=False).select_related("winner", "loser")
+    return decided.order_by("-ended_at", "-pk")
+
+
+def leagues_of(me: Membership) -> QuerySet[League]:
+    mine = Entrant.objects.filter(league=OuterRef("pk"), player=me.player_id)
+    return me.club.leagues.annotate(size=Count("entrants"), has_joined=Exists(mine)).order_by("-pk")
+
+
+@require_safe
+@for_members
+def games(request: PlayerRequest, club_id: int, are_over: bool) -> HttpResponse:
+    me = access.membership_of(request.user, club_id)
+    attend(me)
+    rows: QuerySet = _results(me.club) if are_over else watching.being_played(me.club)
+    page = Paginator(rows, _PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"club": me.club, "page": page, "are_over": are_over}
+    return htmx.render_page(request, "clubs/games.html", context, part="club")
+
+
+@require_safe
+@for_members
+def watch(request: PlayerRequest, club_id: int, game_id: int) -> HttpResponse:
+    club = access.membership_of(request.user, club_id).club
+    audience.attend(request.user.pk, "game", [game_id])
+    game = watching.game_in(club, game_id)
+    series = game.series
+    joined = club.memberships.current().filter(player__in=series.players, joined_at__lte=series.started_at)
+    context = {
+        "club": club,
+        "game": game,
+        "series": series,
+        "watched": watching.watch(game),
+        # Its totals would give away any games from before they joined.
+        "figures": [(each, series.figure_of(each)) for each in series.players] if joined.count() == 2 else [],
+        "following": game.ended_at and watching.being_played(club).filter(game__series=series).last(),
+    }
+    return htmx.render_page(request, "clubs/watch.html", context, part="watch")
+
+
+@require_POST
+@for_members
+def challenge(request: PlayerRequest, club_id: int) -> HttpResponse:
+    club = access.membership_of(request.user, club_id).club
+    opponent, stamp = named_in(request, "opponent"), request.POST.get("stamp")
+    series = calls.challenge(player=request.user, club_id=club_id, opponent=opponent, stamp=stamp)
+    if series.challenger != request.user:  # theirs crossed with this one
+        return htmx.after_action(request, redirect(series))
+    return done(request, club, f"Challenge sent to {opponent}.")
+
+
+@require_POST
+@for_members
+def call(request: PlayerRequest, club_id: int) -> HttpResponse:
+    calls.call(player=request.user, club_id=club_id, stamp=request.POST.get("stamp"))
+    return done(request, reverse("club", args=[club_id]))
+
+
+@require_POST
+@for_members
+def take(request: PlayerRequest, club_id: int, series_id: int) -> HttpResponse:
+    series = calls.take(player=request.user, club_id=club_id, series_id=series_id)
+    return htmx.after_action(request, to_the_table(request, series), Topic.CLUBS)

@@ -1,0 +1,183 @@
+from itertools import combinations
+
+import pytest
+from django.utils import timezone
+
+from accounts.chat.models import Block
+from accounts.models import User
+from games.clubs import crosstable, dealing, leagues, services
+from games.clubs.models import League
+from games.services import stopping
+from games.services.closing import close_account
+from ginricky.lib import limits, presence
+from ginricky.lib.refusals import Conflict, Refused
+from ledger.models import Series
+from ledger.terms import DAY
+from tests.games.clubs.scenes import league_of, series_of, started
+from tests.support import at_once, dispute, lose, open_games, rule, start_series, words
+
+THIRTY_ONE = "8s 8h 8d 7d 9d Kc 2s"
+
+
+def beat(league, winner, loser, *hand):
+    (game,) = open_games(series_of(league, winner, loser))
+    lose(game, loser, *hand)
+    dealing.advance(league)
+    return game
+
+
+def table(league):
+    return [
+        (row.place, row.player.username, row.score, row.net_points) for row in crosstable.table_of(league)
+    ]
+
+
+def running():
+    return [{each.username for each in series.players} for series in Series.objects.filter(status="active")]
+
+
+def look_at_the_queue():
+    while dealing.QUEUE.run_next() == 0:
+        pass
+
+
+@pytest.mark.parametrize("size", range(2, 10))
+def test_a_round_robin_has_every_pair_once_and_nobody_twice_in_a_round(size):
+    pairs, per_round = leagues.round_robin(list(range(size))), size // 2
+    assert sorted(map(sorted, pairs)) == [list(pair) for pair in combinations(range(size), 2)]
+    for at in range(0, len(pairs), per_round):
+        assert len({player for pair in pairs[at : at + per_round] for player in pair}) == 2 * per_round
+
+
+def test_a_season_is_won_on_score_then_points_and_follows_a_ruling(club, ann, bob, dee, reviewer, client_of):
+    league = started(club, ann, bob, dee, turn_seconds=DAY, cents_per_point=5)
+    assert len(running()) == 3
+    assert {series.terms for series in Series.objects.all()} == {league.terms}
+    beat(league, ann, bob)
+    page = words(client_of(dee).get(league.get_absolute_url()))
+    assert "Still to play AnnDee (playing)" in page
+    game = beat(league, bob, dee, THIRTY_ONE)
+    assert league.status == "running"
+    beat(league, dee, ann)
+    assert table(league) == [(1, "Bob", 2, 21), (2, "Ann", 2, 0), (3, "Dee", 2, -21)]
+    dealing.advance(league)
+    assert dee.notices.filter(text="Winter Cup is over. Bob wins.").count() == 1
+    rule(reviewer, dispute(dee, game, "void_game"), "correct", loser=dee, points=10)
+    assert table(league) == [(1, "Ann", 2, 0), (1, "Bob", 2, 0), (1, "Dee", 2, 0)]
+    assert "Ann, Bob and Dee share first place" in words(client_of(dee).get(league.get_absolute_url()))
+
+
+def test_a_tie_scores_one_and_a_resignation_loses_whatever_the_points(club, ann, bob, dee):
+    league = started(club, ann, bob, dee, point_stop=500)
+    for player in (ann, bob):
+        stopping.offer_stop(player=player, series_id=series_of(league, ann, bob).pk)
+    for _ in range(3):
+        beat(league, dee, ann, THIRTY_ONE)
+    stopping.resign(player=dee, series_id=series_of(league, ann, dee).pk)
+    assert [row[1:3] for row in table(league)] == [("Ann", 3), ("Bob", 1), ("Dee", 0)]
+
+
+def test_a_games_night_deals_only_to_two_who_are_present_and_free(club, ann, bob, dee, outsider, committing):
+    league = started(club, ann, bob, dee, turn_seconds=60)
+    elsewhere = start_series(dee, outsider, turn_seconds=60)
+
+    def after(step, *arguments, **options):
+        with committing():
+            step(*arguments, **options)
+        look_at_the_queue()
+        return [pair for pair in running() if "Cy" not in pair]
+
+    assert after(presence.look, ann.pk, "phone") == []
+    assert after(presence.look, dee.pk, "phone") == []
+    assert after(stopping.resign, player=dee, series_id=elsewhere.pk) == [{"Ann", "Dee"}]
+    assert after(presence.look, bob.pk, "phone") == [{"Ann", "Dee"}]
+    presence.look_away(dee.pk, "phone")
+    assert after(stopping.resign, player=dee, series_id=series_of(league, ann, dee).pk) == [{"Ann", "Bob"}]
+    assert after(stopping.resign, player=ann, series_id=series_of(league, ann, bob).pk) == []
+    assert after(presence.look, dee.pk, "phone") == [{"Bob", "Dee"}]
+    after(stopping.resign, player=dee, series_id=series_of(league, bob, dee).pk)
+    assert League.objects.filter(status="finished", due_at=None).exists()
+
+
+def test_a_season_deals_no_more_than_a_player_can_play(club, ann, bob, dee, monkeypatch):
+    monkeypatch.setattr(limits, "LEAGUE_GAMES_AT_ONCE", 3)
+    services.join(player=(eve := User.objects.create(username="Eve")), token=club.token)
+    league = started(club, ann, bob, dee, eve, concurrent_games=2)
+    for _ in range(3):
+        assert sorted(name for pair in running() for name in pair) == ["Ann", "Bob", "Dee", "Eve"]
+        for series in Series.objects.filter(status="active"):
+            stopping.resign(player=series.challenger, series_id=series.pk)
+        dealing.advance(league)
+    assert (league.status, Series.objects.count()) == ("finished", 6)
+
+
+def test_a_pairing_waits_while_a_player_is_at_the_limit_of_open_games(club, ann, bob, outsider, monkeypatch):
+    monkeypatch.setattr(limits, "OPEN_GAMES", 1)
+    elsewhere = start_series(bob, outsider)
+    league = started(club, ann, bob)
+    assert list(Series.objects.all()) == [elsewhere]
+    stopping.resign(player=bob, series_id=elsewhere.pk)
+    dealing.advance(league)
+    assert running() == [{"Ann", "Bob"}]
+
+
+def test_closing_keeps_what_was_decided_and_lets_the_rest_run_on_for_nothing(club, ann, bob, dee):
+    league = started(club, bob, ann, dee)
+    beat(league, dee, bob)
+    with pytest.raises(Refused, match="Only Bob, who made"):
+        leagues.close(player=dee, league_id=league.pk)
+    for _ in range(2):
+        league = leagues.close(player=ann, league_id=league.pk)
+    assert len(running()) == 2
+    beat(league, ann, dee, THIRTY_ONE)
+    assert (league.status, table(league)) == (
+        "closed",
+        [(1, "Dee", 2, 10), (2, "Ann", 0, 0), (3, "Bob", 0, -10)],
+    )
+    assert dee.notices.filter(text__startswith="Ann closed Winter Cup. Dee wins. Running series").count() == 1
+
+
+def test_joining_and_starting_say_why_not(club, ann, bob, dee, monkeypatch):
+    league = league_of(club, ann)
+    with pytest.raises(Refused, match="at least two"):
+        leagues.start(player=ann, league_id=league.pk)
+    monkeypatch.setattr(limits, "LEAGUE_PLAYERS", 2)
+    monkeypatch.setattr(limits, "OPEN_LEAGUES", 1)
+    for _ in range(2):
+        leagues.join(player=bob, league_id=league.pk)
+    with pytest.raises(Refused, match="is full"):
+        leagues.join(player=dee, league_id=league.pk)
+    with pytest.raises(Refused, match="Close one first"):
+        league_of(club, dee)
+    leagues.start(player=ann, league_id=league.pk)
+    for step, player in ((leagues.join, dee), (leagues.start, ann)):
+        with pytest.raises(Conflict, match="already started"):
+            step(player=player, league_id=league.pk)
+
+
+@pytest.mark.parametrize("how", ["the league", "the club", "the site", "a block"])
+def test_a_league_ends_without_a_player_who_has_gone(club, ann, bob, dee, how):
+    league = started(club, ann, bob, dee, turn_seconds=300)
+    for player in (ann, bob):
+        presence.look(player.pk, "phone")
+    dealing.advance(league)
+    beat(league, ann, bob)
+    {
+        "the league": lambda: leagues.leave(player=dee, league_id=league.pk),
+        "the club": lambda: services.remove(player=ann, club_id=club.pk, other=dee),
+        "the site": lambda: close_account(player=dee),
+        "a block": lambda: [Block.objects.create(player=dee, other=other) for other in (ann, bob)],
+    }[how]()
+    presence.look(dee.pk, "phone")
+    League.objects.filter(status="running").update(due_at=timezone.now())
+    look_at_the_queue()
+    league.refresh_from_db()
+    assert (league.status, table(league)[0], Series.objects.count()) == ("finished", (1, "Ann", 2, 10), 1)
+
+
+def test_two_looks_at_once_deal_a_player_one_series(transactional_db, club, ann, bob, dee):
+    league = started(club, ann, bob, dee, turn_seconds=60)
+    for player in (ann, bob, dee):
+        presence.look(player.pk, "phone")
+    at_once(*[lambda: dealing.advance(League.objects.get(pk=league.pk))] * 3)
+    assert Series.objects.count() == 1
