@@ -56,6 +56,11 @@ def revoke(*, player: User, token_id: int) -> None:
 
 
 def player_for(token: str) -> User | None:
+    found = find(token)
+    return found.player if found else None
+
+
+def find(token: str) -> ApiToken | None:
     if not _SHAPE.fullmatch(token := token.strip()):
         return None
     try:
@@ -67,4 +72,4 @@ def player_for(token: str) -> User | None:
     if not found.last_used_at or now - found.last_used_at > LAST_USED_GRAIN:
         with unless_down():  # a full disk need not stop a read
             ApiToken.objects.filter(pk=found.pk).update(last_used_at=now)
-    return found.player
+    return found

@@ -4,6 +4,7 @@ from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
 _LISTENERS_AND_QUEUES = (
+    "alerts",
     "disputes.ending",
     "disputes.notices",
     "jobs.computer",

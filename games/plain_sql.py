@@ -3,13 +3,16 @@
 Each has a twin in the ORM, in tests/games/orm_twins.py, that a test holds it to and a benchmark times.
 """
 
+from datetime import timedelta
+
 from django.db import connection
 from django.utils import timezone
 
 from accounts.logins import Login
 from accounts.models import User
+from accounts.notifications.models import Delivery
 from games.models import Game, LoggedMove, Seat
-from ginricky.lib.sql import Reader, Writer, rows
+from ginricky.lib.sql import Reader, Writer, rows, written
 from ledger.models import Series
 
 _series, _seat, _player, _game = Reader(Series), Reader(Seat), Reader(User), Reader(Game)
@@ -39,6 +42,12 @@ _OPEN_GAMES = f"""
     FROM games_seat seat JOIN games_game game ON game.id = seat.game_id
     WHERE seat.player_id = %s AND seat.stage = {Seat.Stage.PLAYING.value}
     ORDER BY game.deadline IS NULL, game.deadline, seat.game_id
+"""
+# A mailbox, which has no endpoint, hears only of turns.
+_ALERT = """
+    INSERT INTO notifications_delivery (outlet_id, about, subject, created_at, due_at, is_held)
+    SELECT outlet.id, %s, %s, %s, %s, FALSE FROM notifications_outlet outlet
+    WHERE outlet.player_id = %s AND (outlet.endpoint <> '' OR %s)
 """
 _UNREAD = "SELECT COUNT(*) FROM accounts_notice notice WHERE notice.player_id = %s AND notice.read_at IS NULL"
 
@@ -70,6 +79,13 @@ def log_move(move: LoggedMove) -> None:
 
 def save_game(game: Game) -> None:
     _games.update(game)
+
+
+def queue_alert(player_id: int, about: str, game_id: int, wait: timedelta) -> bool:
+    """Returns whether the player has any outlet for it."""
+    now = timezone.now()
+    times = map(connection.ops.adapt_datetimefield_value, (now, now + wait))
+    return bool(written(_ALERT, about, game_id, *times, player_id, about == Delivery.About.TURN))
 
 
 def open_games_of(player_id: int) -> list[tuple]:

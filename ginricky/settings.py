@@ -131,6 +131,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "ginricky.urls"
 ABSOLUTE_URL_OVERRIDES = wiring.PAGES_OF_MODELS
 SLOTS = wiring.SLOTS
+GAMES_IN_ALERTS = wiring.GAMES_IN_ALERTS
 ENDED_INVITATIONS = wiring.ENDED_INVITATIONS
 STANDING_INVITATIONS = wiring.STANDING_INVITATIONS
 SHARED_GAMES = wiring.SHARED_GAMES
@@ -150,6 +151,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "accounts.notifications.alerts.views.context",
                 "games.live.status.context",
                 "accounts.chat.views.context",
             ]
@@ -224,6 +226,8 @@ if HAS_MAIL:
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = env.sender((_url and _url.hostname) or "localhost")
 ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL else "none"
+
+PUSH_ORIGINS = env.push_origins()
 
 ADMINS = env.admins()
 LOGGING = {

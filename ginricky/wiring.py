@@ -32,6 +32,9 @@ CLUB_DATA = "games.clubs.personal.data_of"
 # Two players may talk if any of these, given both, returns True.
 ACQUAINTANCE_CHECKS = ["ledger.balances.have_played", "games.clubs.access.share_a_club"]
 
+# An alert tells of turns and results.
+GAMES_IN_ALERTS = "games.alerts.Games"
+
 # A page leaves room with {% slot "name" %}. These templates fill it, in order, and see the page's context.
 SLOTS = {
     "account.buttons": ["slots.html#away", "slots.html#rules"],

@@ -15,6 +15,7 @@ from games.disputes import services as disputes
 from ledger.models import Entry
 from ledger.nettings import services as nettings
 from tests.games.clubs.scenes import club_of, league_of
+from tests.push_service import device_of_no_service
 from tests.support import (
     dispute,
     handed_in,
@@ -87,6 +88,7 @@ def set_the_scene():
         payment=pay(ann, bob, 50, confirmed=False),
         link=invite(ann, None),
         token=ann.api_tokens.get(),
+        device=device_of_no_service(ann),
         invitation=Invitation.objects.create(made_by=root),
         address=EmailAddress.objects.create(user=spare, email="spare@example.com"),
         authenticator=RecoveryCodes.activate(spare).instance,
@@ -179,6 +181,9 @@ def access_in(scene):
     allow(
         MEMBERS, *under("accounts/2fa/", "", "reauthenticate/", "totp/activate/", "recovery-codes/generate/")
     )
+    allow(MEMBERS, *under("accounts/alerts/", "", "key/", "devices/"))
+    devices = under("accounts/alerts/devices/<id:device_id>/", "test/", "remove/")
+    allow({"ann"}, *devices, device_id=scene.device.pk)
     allow({"ann"}, "accounts/tokens/<id:token_id>/revoke/", token_id=scene.token.pk)
     # Steps of a login that nobody here is in the middle of, and parts of a second factor that nobody has.
     allow(set(), *under("accounts/2fa/", "totp/deactivate/", "recovery-codes/", "recovery-codes/download/"))
@@ -195,6 +200,7 @@ def access_in(scene):
 
     allow(ANYONE, "api/v1/docs", "api/v1/openapi.json")
     allow(set(), "api/v1/")
+    allow(MEMBERS, *under("api/v1/", "push-key", "push-subscriptions"))
     allow(MEMBERS, *under("api/v1/", "me", "series", "games", "balances", "payments"))
     allow(PLAYERS, *under("api/v1/series/<id:id>", "", *(f"/{each}" for each in actions)), id=series)
     allow(PLAYERS, *under("api/v1/games/<id:id>", "", "/moves", "/record"), id=finished)

@@ -117,15 +117,16 @@ class SeededServer(Server):
     It is forked from a process that has the site imported, so every test can afford one of its own.
     """
 
-    def __init__(self, seed):
+    def __init__(self, seed, **changed_settings):
         super().__init__(DATABASE_URL=shared_database_url())
         self.seed = seed
+        self.settings = {"PASSWORD_HASHERS": settings.PASSWORD_HASHERS, **changed_settings}
 
     def launch(self):
         self.seed += " in the next server"
         forks = multiprocessing.get_context("forkserver")
         forks.set_forkserver_preload(["tests.preloaded"])
-        arguments = (self.port, self.output.name, self.seed, settings.PASSWORD_HASHERS)
+        arguments = (self.port, self.output.name, self.seed, self.settings)
         self.process = forks.Process(target=_serve_seeded, args=arguments, daemon=True)
         with patch.dict(os.environ, self.environment):  # read by the first launch, for all
             self.process.start()
@@ -139,11 +140,12 @@ class SeededServer(Server):
         self.process.join()
 
 
-def _serve_seeded(port, log, seed, hashers):
+def _serve_seeded(port, log, seed, changed_settings):
     with open(log, "a") as output:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(output.fileno(), stream.fileno())
     luck.seed(pytest.MonkeyPatch(), seed)
-    settings.PASSWORD_HASHERS = hashers
+    for name, value in changed_settings.items():
+        setattr(settings, name, value)
     sys.argv = ["ginricky", "serve", "--port", str(port)]
     cli.main()

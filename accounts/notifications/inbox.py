@@ -17,12 +17,18 @@ class InboxChanged:
     player_id: int
 
 
+@dataclass(frozen=True)
+class Noticed:
+    notice: Notice
+
+
 def notify(player: User, kind: Notice.Kind, text: str, url: str) -> None:
     """Call inside the transaction that makes it true."""
     if player.is_computer or not player.is_active:
         return
     mail_due_at = timezone.now() + GATHERING if player.wants_email and kind in MAILED_KINDS else None
-    Notice.objects.create(player=player, kind=kind, text=text, url=url, mail_due_at=mail_due_at)
+    notice = Notice.objects.create(player=player, kind=kind, text=text, url=url, mail_due_at=mail_due_at)
+    announce(Noticed(notice))
     announce(InboxChanged(player.pk))
 
 

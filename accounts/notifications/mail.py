@@ -1,5 +1,6 @@
 """Mails unread notices, in batches."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from allauth.account.models import EmailAddress
@@ -34,7 +35,8 @@ def _send_batch(notice_id: int) -> None:
     batch = list(player.notices.filter(mail_due_at__isnull=False).order_by("pk"))
     news = [notice for notice in batch if not notice.read_at and timezone.now() - notice.created_at < STALE]
     if news and player.wants_email and player.is_active and (address := address_of(player)):
-        _message(player, address, news).send()
+        subject = news[0].text.partition(":")[0] if len(news) == 1 else f"{len(news)} things wait for you"
+        message_to(player, address, subject, news).send()
     Notice.objects.filter(pk__in=[notice.pk for notice in batch]).update(mail_due_at=None)
 
 
@@ -62,12 +64,10 @@ def player_behind(key: str) -> User:
         raise Http404 from None
 
 
-def _message(player: User, address: str, notices: list[Notice]) -> EmailMessage:
+def message_to(player: User, address: str, subject: str, notices: Sequence[object]) -> EmailMessage:
+    """Each of `notices` has a `text` and a `url`."""
     site = settings.PUBLIC_URL or player.site_url
     unsubscribe = site + reverse("unsubscribe", args=[signing.Signer(salt=_SALT).sign(str(player.pk))])
-    subject = (
-        notices[0].text.partition(":")[0] if len(notices) == 1 else f"{len(notices)} things wait for you"
-    )
     context = {"player": player, "notices": notices, "site": site, "unsubscribe": unsubscribe}
     return EmailMessage(
         settings.EMAIL_SUBJECT_PREFIX + subject,

@@ -29,9 +29,13 @@ class Backend(BaseEmailBackend):
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         if context.request is None:
             return self.direct.send_messages(email_messages)
-        OutgoingMail.objects.bulk_create(OutgoingMail(parts=_parts_of(each)) for each in email_messages)
-        transaction.on_commit(QUEUE.wake)
+        put(email_messages)
         return len(email_messages)
+
+
+def put(messages: Sequence[EmailMessage]) -> None:
+    OutgoingMail.objects.bulk_create(OutgoingMail(parts=_parts_of(each)) for each in messages)
+    transaction.on_commit(QUEUE.wake)
 
 
 def _parts_of(message: EmailMessage) -> dict[str, Any]:

@@ -22,7 +22,9 @@ def unsubscribe(request: HttpRequest, key: str) -> HttpResponse:
     if request.method == "POST":
         player.wants_email = False
         player.save(update_fields=["wants_email"])
-    return render(request, "accounts/unsubscribe.html", {"player": player})
+        player.outlets.mailboxes().delete()
+    gets_mail = player.wants_email or player.outlets.mailboxes().exists()
+    return render(request, "accounts/unsubscribe.html", {"gets_mail": gets_mail})
 
 
 @require_safe

@@ -9,7 +9,7 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 from pydantic_core import from_json
 
-from games.api import books, clubs, errors, messages, nettings, play, series, sheets
+from games.api import alerts, books, clubs, errors, messages, nettings, play, series, sheets
 from games.api.auth import Token
 
 
@@ -42,6 +42,7 @@ for _router in (
     nettings.router,
     clubs.router,
     messages.router,
+    alerts.router,
 ):
     api.add_router("", _router)
 for _kind in (Exception, Http404, HttpError, ValidationError):

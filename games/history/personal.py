@@ -9,6 +9,7 @@ from django.utils.module_loading import import_string
 from accounts.addresses import addresses_of
 from accounts.chat import personal as chat
 from accounts.models import User
+from accounts.notifications.alerts.choices import choices_of
 from games.disputes.models import Dispute
 from games.history import rows
 from games.history.filters import HistoryFilter
@@ -34,6 +35,10 @@ def data_of(player: User) -> dict[str, Any]:
         "email_addresses": [address._asdict() for address in addresses_of(player)],
         "currency": settings.CURRENCY,
         "api_tokens": list(player.api_tokens.values("label", "created_at", "last_used_at")),
+        "alerts": {
+            "outlets": list(player.outlets.values("name", "time_zone", "created_at", "sent_at")),
+            **_fields(choices_of(player), "unwanted", "quiet_from", "quiet_until"),
+        },
         "inbox": (
             _fields(notice, "text", "created_at", "read_at") for notice in each_of(player.notices.all())
         ),

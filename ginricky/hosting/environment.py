@@ -85,9 +85,23 @@ def site_mark(secret_key: str) -> str:
 
 
 def public_url() -> SplitResult | None:
-    """GINRICKY_URL as a browser would write its origin: lower case, with no default port."""
-    if not (typed := text("GINRICKY_URL")):
-        return None
+    typed = text("GINRICKY_URL")
+    return _origin("GINRICKY_URL", typed, like="https://cards.example.com") if typed else None
+
+
+def push_origins() -> list[str]:
+    name = "GINRICKY_PUSH_ORIGINS"
+    urls = [
+        _origin(name, typed, "https://push.example.com") for typed in text(name).replace(",", " ").split()
+    ]
+    for url in urls:
+        if url.scheme == "http" and not re.fullmatch(r"localhost|127(\.\d+){3}|::1", url.hostname or ""):
+            raise ImproperlyConfigured(f"{name} takes plain http only on loopback, not {url.geturl()!r}.")
+    return [url.geturl() for url in urls]
+
+
+def _origin(name: str, typed: str, like: str) -> SplitResult:
+    """Returns it as a browser would write it: lower case, with no default port."""
     try:
         url = urlsplit(typed.lower().rstrip("/"))
         default_port = url.port == {"http": 80, "https": 443}[url.scheme]
@@ -98,7 +112,7 @@ def public_url() -> SplitResult | None:
             raise ValueError
     except (KeyError, ValueError):
         raise ImproperlyConfigured(
-            f"GINRICKY_URL must be an address with no path, like https://cards.example.com, not {typed!r}."
+            f"{name} must be an address with no path, like {like}, not {typed!r}."
         ) from None
     return url._replace(netloc=netloc)
 

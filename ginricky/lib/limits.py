@@ -46,6 +46,9 @@ LEAGUE_PLAYERS = 32
 LEAGUE_GAMES_AT_ONCE = 12  # for one player, but always one series
 SOCKETS_PER_PLAYER = 20
 TOKENS_PER_PLAYER = 20
+PUSH_DEVICES = 20
+PUSH_ADDRESS_LENGTH = 2000
+PUSHES_IN_FLIGHT = 100  # to one service, from one process
 LOG_REPEAT_SECONDS = 60
 ERROR_MAIL_REPEAT_SECONDS = 3600
 API_PAGE_ITEMS = 1000
@@ -53,6 +56,7 @@ TOKEN_LABEL_LENGTH = 60
 
 WRONG_GUESSES = Rate("wrong passwords or codes", 5, 300)
 CONFIRMATION_MAILS = Rate("confirmation mails", 1, 180)
+PUSH_REQUESTS = Rate("subscriptions and test alerts", 60, 60)
 MOVES = Rate("moves", 500, 5)
 MESSAGES = Rate("messages", 20, 10)
 SETTING_CHANGES = Rate("changes", 30, 60)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.core.cache import cache
 
@@ -10,6 +11,15 @@ from ginricky.lib import limits
 from ginricky.lib.events import announce
 from ginricky.lib.live import ONLINE_SECONDS
 from ginricky.lib.outages import cache_may_be_down
+
+_LEFT_SECONDS = 600
+
+
+class Seen(NamedTuple):
+    """In seconds since the epoch, or 0 for long ago."""
+
+    looked_at: float  # when a visible page last spoke
+    until: float  # when they left, or will count as gone if no page speaks again
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ def look(player_id: int, page: str) -> None:
     """Lasts as long as being online does, unless the page says so again."""
     with cache_may_be_down():
         others = sorted(_pages_of(player_id).items(), key=lambda each: each[1])[-limits.SOCKETS_PER_PLAYER :]
-        cache.set(_key(player_id), {**dict(others), page: time.time() + ONLINE_SECONDS}, ONLINE_SECONDS)
+        cache.set(_key(player_id), {**dict(others), page: time.time() + ONLINE_SECONDS}, _LEFT_SECONDS)
         if not others:
             announce(Arrived(player_id))
 
@@ -38,18 +48,20 @@ def look(player_id: int, page: str) -> None:
 def look_away(player_id: int, page: str) -> None:
     was_last = False
     with cache_may_be_down():
-        if (pages := _pages_of(player_id)).pop(page, None):
-            cache.set(_key(player_id), pages, ONLINE_SECONDS)
+        if until := (pages := _pages_of(player_id)).pop(page, None):
+            cache.set(_key(player_id), pages, _LEFT_SECONDS)
+            cache.set(f"left:{player_id}", (until - ONLINE_SECONDS, time.time()), _LEFT_SECONDS)
             was_last = not pages
     if was_last:
         announce(LookedAway(player_id))
 
 
-def seconds_left(player_id: int) -> float:
-    """Returns how long they count as looking if no page speaks again; 0 if they are not looking."""
+def last_seen(player_id: int) -> Seen:
     with cache_may_be_down():
-        return max([0, *(until - time.time() for until in _pages_of(player_id).values())])
-    return 0
+        looked_at, left_at = cache.get(f"left:{player_id}", (0, 0))
+        until = max(cache.get(_key(player_id), {}).values(), default=0)
+        return Seen(max(looked_at, until - ONLINE_SECONDS), max(left_at, until))
+    return Seen(0, 0)
 
 
 def looking_among(player_ids: Iterable[int]) -> list[int]:

@@ -17,6 +17,13 @@ def rows(sql: str, *values: Any) -> list[tuple]:
         return cursor.fetchall() if cursor.description else []
 
 
+def written(sql: str, *values: Any) -> int:
+    """Returns how many rows the statement wrote."""
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql, values)
+        return cursor.rowcount
+
+
 class Reader(Generic[M]):
     """Select `columns`, and call this on an iterator over the row: it takes its own values from it."""
 

@@ -1,5 +1,6 @@
 // Notifications while the tab is in the background, and the switch for them.
 import { remembered } from "./dom.js";
+import { isSubscribed } from "./subscription.js";
 
 const wanted = remembered("alerts", false);
 const [checkbox, note] = ["alerts", "alerts-note"].map((id) => document.getElementById(id));
@@ -11,7 +12,7 @@ const OBSTACLES = {
 };
 
 export async function notify(tag, body) {
-  if (!document.hidden || !isOn()) return;
+  if (!document.hidden || !isOn() || isSubscribed()) return; // a push would say it again
   // Phones show notifications only through a service worker.
   const worker = await navigator.serviceWorker.ready;
   const icon = document.querySelector("link[rel=apple-touch-icon]").href;

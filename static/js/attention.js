@@ -47,8 +47,8 @@ function show() {
   if (document.title !== (count ? `(${count}) ${title}` : title)) {
     document.title = count ? `(${count}) ${title}` : title;
     icon.href = count ? countIcon(count) : plainIcon;
-    navigator.setAppBadge?.(count).catch(() => {});
   }
+  navigator.setAppBadge?.(count).catch(() => {}); // always, since a push may have set another
   nextButton.classList.toggle("idle", !count);
   nextButton.querySelector(".count").textContent = count;
   for (const dot of all(".presence")) {

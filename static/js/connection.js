@@ -6,24 +6,29 @@ import { syncMessage } from "./holdings.js";
 const HEARTBEAT_MS = 20_000;
 // After a phone sleeps, a dead socket can look open for minutes; so one that is slow to answer is dropped.
 const ANSWER_MS = 4_000;
+// A screen left on at a desk must not keep every alert from its player's phone.
+const UNATTENDED_MS = 10 * 60_000;
 export const NO_ANSWER = "No answer from the site, so that may not have gone through. Please try again.";
 const poller = document.getElementById("poller");
 const banner = document.getElementById("connection");
 let socket = null;
 let isProven = false; // whether this socket has ever answered
 let failures = 0;
+let touchedAt = Date.now();
 let posts = Promise.resolve();
 let retryTimer, answerTimer;
 
+const isUnattended = () => Date.now() - touchedAt > UNATTENDED_MS;
 const page = Math.random().toString(36).slice(2, 12);
 const isOpen = () => socket?.readyState === WebSocket.OPEN;
-const heartbeat = () => ({ ...syncMessage(), page, hidden: document.hidden });
+const heartbeat = () => ({ ...syncMessage(), page, hidden: document.hidden || isUnattended() });
 
 export function start() {
   emit("status", document.getElementById("status").dataset);
   connect();
   setInterval(() => isOpen() && sync(), HEARTBEAT_MS);
   document.addEventListener("visibilitychange", () => (document.hidden ? sync() : wake()));
+  for (const type of ["pointerdown", "pointermove", "keydown"]) window.addEventListener(type, attend, true);
   window.addEventListener("pageshow", (event) => event.persisted && wake());
   // Only a reason to try the line: a browser can call itself offline on a network that works.
   for (const type of ["online", "offline"]) window.addEventListener(type, wake);
@@ -53,7 +58,14 @@ export function sync() {
   else htmx.trigger(poller, "poll");
 }
 
+function attend() {
+  const wasUnattended = isUnattended();
+  touchedAt = Date.now();
+  if (wasUnattended) sync();
+}
+
 function wake() {
+  touchedAt = Date.now();
   connect();
   sync();
 }

@@ -15,6 +15,7 @@ import "./moves.js";
 import "./offers.js";
 import "./opponents.js";
 import "./pointers.js";
+import "./push.js";
 import "./regions.js";
 import "./results.js";
 import "./sound-panel.js";

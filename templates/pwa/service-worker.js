@@ -1,4 +1,4 @@
-{% load static %}// Keeps one page, to say that the site is out of reach. Games are never cached.
+{% load static %}// Shows pushed alerts, and keeps one page to say that the site is out of reach. Games are never cached.
 const CACHE = "{% static '' %}";
 const OFFLINE = "{% url 'offline' %}";
 const FILES = [{% for name in files %}"{% static name %}", {% endfor %}OFFLINE];
@@ -25,8 +25,31 @@ self.addEventListener("fetch", (event) => {
   }
 });
 
+const TAG = "alert";
+const BURST_MS = 60_000;
+
+self.addEventListener("push", (event) => event.waitUntil(showAlert(event.data.json())));
+
+// Every push must show something, or the browser ends the subscription.
+async function showAlert({ title, body, url, waiting, isTest }) {
+  const earlier = await self.registration.getNotifications({ tag: TAG });
+  const lastSound = Math.max(0, ...earlier.map(({ data }) => data.soundedAt));
+  const silent = !isTest && Date.now() - lastSound < BURST_MS;
+  for (const alert of earlier) alert.close(); // Safari does not replace by tag
+  const data = { url, soundedAt: silent ? lastSound : Date.now() };
+  const icon = "{% static 'art/icon-192.png' %}";
+  await self.registration.showNotification(title, { body, data, icon, silent, tag: TAG, renotify: !silent });
+  await navigator.setAppBadge?.(waiting).catch(() => {});
+}
+
 self.addEventListener("notificationclick", (event) => {
   event.notification.close();
-  const show = ([page]) => (page ? page.focus() : self.clients.openWindow("{% url 'next_waiting' %}"));
-  event.waitUntil(self.clients.matchAll({ type: "window" }).then(show));
+  event.waitUntil(goTo(event.notification.data?.url));
 });
+
+// A page's own notification names no address, since that page is the place.
+async function goTo(url) {
+  const [page] = await self.clients.matchAll({ type: "window" });
+  if (!page) return self.clients.openWindow(url ?? "{% url 'next_waiting' %}");
+  return Promise.all([page.focus(), url && page.navigate(url)]);
+}

@@ -4,6 +4,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from accounts.models import Notice
+from accounts.notifications.models import Delivery, Outlet
 from games.models import Game, Seat
 from ledger.models import Series
 
@@ -27,6 +28,15 @@ def log_move(move):
 
 def save_game(game):
     game.save()
+
+
+def queue_alert(player_id, about, game_id, wait):
+    now, outlets = timezone.now(), Outlet.objects.filter(player=player_id)
+    deliveries = [
+        Delivery(outlet=outlet, about=about, subject=game_id, created_at=now, due_at=now + wait)
+        for outlet in (outlets if about == "turn" else outlets.devices())
+    ]
+    return bool(Delivery.objects.bulk_create(deliveries))
 
 
 def open_games_of(player_id):

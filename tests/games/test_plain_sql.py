@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from accounts.logins import Login
 from accounts.models import User
+from accounts.notifications.models import Delivery
 from games import plain_sql
 from games.models import Game, LoggedMove
 from tests.games import orm_twins
@@ -84,6 +85,22 @@ def test_every_changed_field_is_written(way, game):
     assert stored(game.moves.get(number=50)) | {"id": None} == stored(logged) | {"id": None}
 
 
+@pytest.mark.parametrize("way", [plain_sql, orm_twins])
+def test_an_alert_is_queued_for_each_outlet_that_takes_it(way, ann, bob):
+    phone, mailbox = (ann.outlets.create(endpoint=endpoint) for endpoint in ("https://push.example/1", ""))
+    wait = timedelta(minutes=1)
+    queued = [way.queue_alert(who.pk, about, 7, wait) for about in ("turn", "result") for who in (ann, bob)]
+    assert queued == [True, False, True, False]
+    assert {
+        (row.outlet, row.about, row.subject, row.due_at - row.created_at, row.is_held)
+        for row in Delivery.objects.all()
+    } == {
+        (phone, "turn", 7, wait, False),
+        (mailbox, "turn", 7, wait, False),
+        (phone, "result", 7, wait, False),
+    }
+
+
 def test_a_field_that_was_not_changed_is_left_to_whoever_changed_it_meanwhile(game):
     read = plain_sql.seats_at(game.pk)[0].game
     Game.objects.filter(pk=game.pk).update(reminded_of=game.deadline)
@@ -111,4 +128,4 @@ def test_every_column_is_qualified(game, ann):
 def test_no_other_module_of_an_app_writes_sql():
     sources = [path for app in ("games", "ledger", "accounts") for path in (PROJECT / app).rglob("*.py")]
     with_sql = [path.name for path in sources if re.search(r"\.cursor\(|\.raw\(|lib\.sql", path.read_text())]
-    assert with_sql == ["plain_sql.py"]
+    assert with_sql == ["plain_sql.py", "locks.py"]  # the ORM has no advisory lock

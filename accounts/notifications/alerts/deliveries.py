@@ -1,0 +1,132 @@
+"""The queue of alerts: whether, and when, an outlet hears of what has happened."""
+
+from datetime import UTC, datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.notifications.alerts import by_mail, devices, pushing, web_push, wording
+from accounts.notifications.alerts.choices import choices_of, end_of_quiet
+from accounts.notifications.inbox import Noticed
+from accounts.notifications.models import AlertChoices, Delivery, Outlet
+from ginricky.lib import limits, presence
+from ginricky.lib.events import after_commit, with_the_change
+from ginricky.lib.queues import Queue, served
+from ginricky.lib.refusals import throttle
+
+BURST = timedelta(seconds=1.5)  # what happens within it makes one push
+LEAVING = timedelta(seconds=3)  # for the next page to load, before its player counts as gone
+
+
+def _first_of_each_outlet() -> QuerySet[Delivery]:
+    """An outlet's oldest delivery stands in the queue for them all."""
+    earlier = Delivery.objects.filter(outlet=OuterRef("outlet"), pk__lt=OuterRef("pk"))
+    return Delivery.objects.exclude(Exists(earlier))
+
+
+def _deliver(delivery_id: int) -> None:
+    outlet = Outlet.objects.select_related("player").filter(deliveries=delivery_id).first()
+    if not outlet or not outlet.player.is_active:
+        Delivery.objects.filter(pk=delivery_id).delete()
+    elif not outlet.is_mailbox and devices.has_ended(outlet):
+        outlet.delete()
+    else:
+        _consider(outlet, list(outlet.deliveries.order_by("pk")))
+
+
+def _consider(outlet: Outlet, deliveries: list[Delivery]) -> None:
+    player, now = outlet.player, timezone.now()
+    fresh = [each for each in deliveries if now - each.created_at < web_push.TIME_TO_LIVE]
+    if trials := [each for each in fresh if each.about == Delivery.About.TEST]:
+        pushing.start(outlet, wording.trial_alert(player), trials, QUEUE.wake)
+        return
+    choices, seen = choices_of(player), presence.last_seen(player.pk)
+    # A page that spoke afterwards has shown it. Only a turn still needs the player then.
+    unseen = [
+        each
+        for each in fresh
+        if each.about == Delivery.About.TURN or each.created_at.timestamp() > seen.looked_at
+    ]
+    due = wording.still_true(player, unseen, () if outlet.is_mailbox else choices.unwanted)
+    if not due:
+        _forget(deliveries)
+    elif (later := _not_before(outlet, choices, seen, due, now)) > now:
+        _forget([each for each in deliveries if each not in due])
+        outlet.deliveries.update(due_at=later, is_held=True)
+        if presence.last_seen(player.pk).until < seen.until:  # they left meanwhile
+            reconsider(player.pk)
+    elif outlet.is_mailbox:
+        with transaction.atomic():
+            by_mail.send(outlet)
+            _forget(deliveries)
+    else:
+        outlet.deliveries.filter(is_held=True).update(is_held=False)
+        pushing.start(outlet, wording.alert_of(player, due), deliveries, QUEUE.wake)
+
+
+def _not_before(
+    outlet: Outlet, choices: AlertChoices, seen: presence.Seen, due: list[Delivery], now: datetime
+) -> datetime:
+    gone_at = datetime.fromtimestamp(seen.until, UTC) + LEAVING
+    gathered_at = by_mail.not_before(outlet, due[-1].created_at) if outlet.is_mailbox else now
+    return max(gone_at, gathered_at, end_of_quiet(choices, outlet, now) or now)
+
+
+def _forget(deliveries: list[Delivery]) -> None:
+    Delivery.objects.filter(pk__in=[each.pk for each in deliveries]).delete()
+
+
+QUEUE = served(
+    Queue(
+        name="alerts",
+        rows=_first_of_each_outlet,
+        due="due_at",
+        work=_deliver,
+        pause=timedelta(seconds=3 * web_push.TIMEOUT_SECONDS),  # longer than a push can wait
+    )
+)
+
+
+def wake_for(player_id: int) -> None:
+    """Call in the transaction that queued a delivery. Nothing is due while its player is looking."""
+
+    def wake() -> None:
+        if not presence.looking_among([player_id]):
+            QUEUE.wake()
+
+    transaction.on_commit(wake, robust=True)
+
+
+def reconsider(player_id: int) -> None:
+    """Whatever was held for the player's sake is weighed again now."""
+    held = Delivery.objects.filter(outlet__player=player_id, is_held=True)
+    if held.exists():  # looking first keeps the end of every page off SQLite's write lock
+        held.update(due_at=timezone.now(), is_held=False)
+    transaction.on_commit(QUEUE.wake)
+
+
+def send_test(*, player: User, device_id: int) -> Outlet:
+    """Returns the device. A test is sent even in quiet hours, and while the player is looking."""
+    device = get_object_or_404(devices.devices_of(player), pk=device_id)
+    throttle(limits.PUSH_REQUESTS, player.pk)
+    device.deliveries.create(about=Delivery.About.TEST, due_at=timezone.now())
+    reconsider(player.pk)
+    return device
+
+
+@with_the_change(Noticed)
+def _queue_notice(event: Noticed) -> None:
+    notice, due_at = event.notice, timezone.now() + BURST
+    if Delivery.objects.bulk_create(
+        Delivery(outlet_id=device_id, about=Delivery.About.NOTICE, subject=notice.pk, due_at=due_at)
+        for device_id in notice.player.outlets.devices().values_list("pk", flat=True)
+    ):
+        wake_for(notice.player_id)
+
+
+@after_commit(presence.LookedAway)
+def _looked_away(event: presence.LookedAway) -> None:
+    reconsider(event.player_id)

@@ -1,0 +1,90 @@
+"""A device's subscription, from its start to its end."""
+
+import hashlib
+from typing import Any
+
+from django.db import transaction
+from django.http import Http404, HttpRequest
+
+from accounts.logins import session_mark
+from accounts.models import ApiToken, User
+from accounts.notifications.alerts import addresses, web_push
+from accounts.notifications.models import Outlet, OutletQuerySet
+from ginricky.lib import limits
+from ginricky.lib.refusals import Code, Refused, throttle
+
+# In order: every Android says Linux too, Edge says Chrome, and Chrome says Safari.
+_SYSTEMS = {name: name for name in ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")}
+_BROWSERS = {"Edg": "Edge", "Firefox": "Firefox", "Chrome": "Chrome", "Safari": "Safari"}
+
+
+def name_of(user_agent: str) -> str:
+    """Returns such as "Android, Chrome"."""
+    found = (
+        next((name for sign, name in names.items() if sign in user_agent), "")
+        for names in (_SYSTEMS, _BROWSERS)
+    )
+    return ", ".join(filter(None, found)) or "A browser"
+
+
+@transaction.atomic
+def subscribe(
+    *,
+    player: User,
+    endpoint: str,
+    p256dh: str,
+    auth: str,
+    name: str,
+    session_key: str = "",
+    token: ApiToken | None = None,
+    time_zone: str = "",
+) -> Outlet:
+    """Returns the device. Sent again, it is renewed; sent by another player, it becomes theirs."""
+    throttle(limits.PUSH_REQUESTS, player.pk)
+    if not addresses.service_of(endpoint):
+        raise Refused(
+            "That endpoint is not the https address of a push service that this site knows. "
+            "Its host can add one with GINRICKY_PUSH_ORIGINS."
+        )
+    try:
+        p256dh, auth = web_push.tidy_keys(p256dh, auth)
+    except ValueError:
+        raise Refused("The keys must be a browser's own: a P-256 point and 16 bytes, in base64url.") from None
+    if not User.objects.select_for_update(no_key=True).get(pk=player.pk).is_active:
+        raise Refused("Your account is closed.", code=Code.PLAYER_GONE)
+    mark = session_mark(session_key) if session_key else ""
+    Outlet.objects.devices().filter(endpoint=endpoint).exclude(player=player).delete()
+    others = devices_of(player).exclude(endpoint=endpoint)
+    if mark:  # a browser has one subscription, whose address may change
+        others.filter(session_mark=mark).delete()
+    if others.count() >= limits.PUSH_DEVICES:
+        raise Refused(
+            f"The limit is {limits.PUSH_DEVICES} devices a player. Remove one under Account first.",
+            code=Code.LIMIT_REACHED,
+        )
+    details = {"player": player, "p256dh": p256dh, "auth": auth, "name": name, "time_zone": time_zone}
+    origin = {"session_mark": mark, "token": token, "password_mark": _password_mark(player)}
+    return Outlet.objects.devices().update_or_create(endpoint=endpoint, defaults=details | origin)[0]
+
+
+def devices_of(player: User) -> OutletQuerySet:
+    return Outlet.objects.devices().filter(player=player, password_mark=_password_mark(player))
+
+
+def remove(*, player: User, device_id: int) -> None:
+    if not devices_of(player).filter(pk=device_id).delete()[0]:
+        raise Http404
+
+
+def has_ended(device: Outlet) -> bool:
+    """A new password logs the other devices out, and the host may have stopped trusting a service."""
+    return device.password_mark != _password_mark(device.player) or not addresses.service_of(device.endpoint)
+
+
+def end_on_logout(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
+    if user and request.session.session_key:
+        user.outlets.filter(session_mark=session_mark(request.session.session_key)).delete()
+
+
+def _password_mark(player: User) -> str:
+    return hashlib.sha256(player.password.encode()).hexdigest()

@@ -1,0 +1,110 @@
+"""Which deliveries still hold, and the one alert that tells of them all."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Protocol
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils.module_loading import import_string
+
+from accounts.models import Notice, User
+from accounts.notifications.models import Delivery
+from ginricky.lib.words import counted
+
+_About = Delivery.About
+# A push holds 4 KB, and a character may take 6 bytes of it.
+_LINES, _LINE_LENGTH = 3, 160
+_TITLES: dict[str, str] = {
+    Notice.Kind.CHALLENGE: "A challenge",
+    Notice.Kind.SERIES: "Your series",
+    Notice.Kind.TURN: "Your turn",
+    Notice.Kind.PAYMENT: "Money",
+    Notice.Kind.DISPUTE: "A dispute",
+    Notice.Kind.RULING: "A ruling",
+    Notice.Kind.ACCOUNT: "Your account",
+    Notice.Kind.MESSAGE: "A message",
+    Notice.Kind.CLUB: "Your club",
+}
+
+
+class Line(NamedTuple):
+    title: str
+    text: str  # can stand without its title
+    url: str
+
+
+class Games(Protocol):
+    """What the app that knows about cards lends to this one, through ginricky.wiring."""
+
+    def waiting(self, player: User) -> list[int]:
+        """Returns every game in which it is the player's turn."""
+
+    def unseen_results(self, player: User, game_ids: Collection[int]) -> list[int]: ...
+
+    def line(self, player: User, game_id: int) -> Line: ...
+
+
+def _games() -> Games:
+    return import_string(settings.GAMES_IN_ALERTS)()
+
+
+def still_true(player: User, deliveries: Sequence[Delivery], unwanted: Collection[str]) -> list[Delivery]:
+    """Returns those that the player wants and has not dealt with, each thing once, the newest first."""
+
+    def subjects(about: str) -> list[int]:
+        return [each.subject for each in deliveries if each.about == about]
+
+    unread = player.notices.filter(pk__in=subjects(_About.NOTICE), read_at=None).exclude(kind__in=unwanted)
+    holding: dict[str, Collection[int]] = {_About.NOTICE: set(unread.values_list("pk", flat=True))}
+    if Notice.Kind.TURN not in unwanted:
+        holding[_About.TURN] = set(_games().waiting(player))
+    if Notice.Kind.SERIES not in unwanted:
+        holding[_About.RESULT] = _games().unseen_results(player, subjects(_About.RESULT))
+    latest = {(each.about, each.subject): each for each in deliveries}.values()
+    return sorted(
+        (each for each in latest if each.subject in holding.get(each.about, ())), key=lambda each: -each.pk
+    )
+
+
+def _line_of(player: User, delivery: Delivery) -> Line:
+    if delivery.about != _About.NOTICE:
+        return _games().line(player, delivery.subject)
+    if notice := player.notices.filter(pk=delivery.subject).first():
+        return Line(_TITLES.get(notice.kind, "Gin Ricky"), notice.text, notice.url)
+    return Line("Gin Ricky", "", reverse("inbox"))  # erased this instant
+
+
+def turn_lines(player: User, most: int) -> tuple[list[Line], int]:
+    """Returns lines for the most urgent games that wait, and how many wait in all."""
+    waiting = _games().waiting(player)
+    return [_games().line(player, game_id) for game_id in waiting[:most]], len(waiting)
+
+
+def alert_of(player: User, deliveries: Sequence[Delivery]) -> dict[str, object]:
+    """Returns what the service worker shows. It replaces the last alert, so it also counts all that waits."""
+    # One ending deals the next game at once, and the result is the news.
+    in_order = sorted(deliveries, key=lambda each: each.about == _About.TURN)
+    lines = [_line_of(player, each) for each in in_order[:_LINES]]
+    waiting, unread = len(_games().waiting(player)), player.notices.filter(read_at=None).count()
+    counts = []
+    if waiting:
+        counts.append(f"{counted(waiting, 'game')} {'waits' if waiting == 1 else 'wait'} for you.")
+    if unread > sum(each.about == _About.NOTICE for each in in_order[:_LINES]):
+        counts.append(f"{unread:,} unread in your inbox.")
+    texts = [_cut(line.text) for line in lines]
+    body = "\n".join(filter(None, [*texts, " ".join(counts)]))
+    return {"title": lines[0].title, "body": body, "url": lines[0].url, "waiting": waiting}
+
+
+def trial_alert(player: User) -> dict[str, object]:
+    return {
+        "title": "Alerts work on this device",
+        "body": "This is the test that you asked for.",
+        "url": reverse("alerts"),
+        "waiting": len(_games().waiting(player)),
+        "isTest": True,
+    }
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LINE_LENGTH else f"{text[: _LINE_LENGTH - 1]}…"
