@@ -21,9 +21,11 @@ function followTheList() {
 on("shown", ({ fresh, old }) => {
   const isFirstTurn = old?.dataset.state === "discard" && fresh.dataset.state === "opponent";
   if (!offer || !isFirstTurn || !fresh.querySelector(".presence")) return;
-  if (declined.get() || isSubscribed() || obstacle() === "denied") return;
+  if (!offer.hidden || declined.get() || isSubscribed() || obstacle() === "denied") return;
   explain();
   offer.hidden = false;
+  // It lies below the table, so as to move no card.
+  if (offer.getBoundingClientRect().bottom > innerHeight) toast("Want an alert when it is your turn?", "#alerts-offer");
 });
 
 offer?.addEventListener("submit", async (event) => {

@@ -14,10 +14,11 @@ from tests.support import open_games, start_series
 
 FAKE_PUSH_MANAGER = """
   const subscription = %s;
-  const made = { ...subscription, toJSON: () => subscription, unsubscribe: () => delete localStorage.key };
-  PushManager.prototype.getSubscription = async () => (localStorage.key ? made : null);
+  const unsubscribe = () => delete localStorage.pushKey;
+  const made = { ...subscription, toJSON: () => subscription, unsubscribe };
+  PushManager.prototype.getSubscription = async () => (localStorage.pushKey ? made : null);
   PushManager.prototype.subscribe = async (options) => {
-    localStorage.key = options.applicationServerKey;
+    localStorage.pushKey = options.applicationServerKey;
     return made;
   };
 """
@@ -77,15 +78,17 @@ def test_alerts_are_offered_after_a_first_turn_and_reach_a_locked_phone(
     expect(offer).to_be_hidden()
     place = table.bounding_box()
     by_finger(table, "discard Kd")
-    expect(offer.get_by_role("heading")).to_be_in_viewport()
+    expect(page.locator("#toasts")).to_contain_text("Want an alert when it is your turn?")
     assert table.bounding_box() == place
+    page.get_by_role("link", name="Show").tap()
+    expect(offer).to_be_in_viewport(ratio=1)
     offer.get_by_role("button", name="Turn on alerts").tap()
     expect(page.locator("#toasts")).to_have_text("Alerts are on for this device.")
 
     page.evaluate(LOCK_THE_PHONE)
     elsewhere(game, "stock", "discard Ah")
     alert = phone.next_alert()
-    assert service.signers == {page.evaluate("localStorage.key")}
+    assert service.signers == {page.evaluate("localStorage.pushKey")}
     (first,) = shown_after_push(page, server.url, alert)
     assert first["title"].startswith("Your turn against")
     assert first["body"].endswith("threw A♥.\n1 game waits for you.")
@@ -112,7 +115,7 @@ def test_alerts_are_offered_after_a_first_turn_and_reach_a_locked_phone(
     expect(offer).to_contain_text("This device gets no alerts")
     expect(offer).to_be_visible()
     assert not Outlet.objects.exists()
-    page.wait_for_function("() => !localStorage.key")
+    page.wait_for_function("() => !localStorage.pushKey")
 
 
 def test_where_push_cannot_work_the_page_says_why_and_what_to_do(visit, ann):
