@@ -41,5 +41,6 @@ urlpatterns = [
     path("", include("games.sheets.urls")),
     path("", include("games.history.urls")),
     path("", include("games.replay.urls")),
+    path("", include("games.coach.urls")),
     path("", include("games.disputes.urls")),
 ]

@@ -91,6 +91,7 @@ INSTALLED_APPS = [
     "ginricky",
     "games",
     "games.clubs",
+    "games.coach",
     "ledger",
     "ledger.collecting",
     "accounts",

@@ -11,6 +11,7 @@ from django.urls import get_resolver
 from accounts import tokens
 from accounts.models import Invitation
 from games.clubs import calls, leagues
+from games.coach import sharing
 from games.disputes import services as disputes
 from ledger.models import Entry
 from ledger.nettings import services as nettings
@@ -82,6 +83,8 @@ def set_the_scene():
         call=calls.call(player=bob, club_id=club.pk),
         series=series,
         finished=second,
+        share=sharing.share(player=bob, game_id=second.pk),
+        exercise=ann.exercises.create(variant="ricky", game=second, number=2 + 2 * seated(second).index(ann)),
         playing=playing,
         dispute=raised,
         series_dispute=dispute(bob, series, "void_series"),
@@ -132,6 +135,15 @@ def access_in(scene):
     replay = under("games/<id:game_id>/", "replay/", "replay/<id:number>/", "review/", "record.json")
     replay.append("series/<id:series_id>/games/<id:number>/")
     allow(PLAYERS | STAFF, *replay, game_id=finished, series_id=series, number=2)
+    allow(PLAYERS, *under("games/<id:game_id>/", "luck/", "share/"), game_id=finished)
+    allow(PLAYERS, "series/<id:series_id>/luck/", series_id=series)
+    allow(MEMBERS, "history/progress/", "practise/")
+    allow(MEMBERS, "practise/<slug:variant>/<id:number>/", variant="rummy", number=1)
+    allow({"ann"}, "practise/games/<id:game_id>/<id:number>/", game_id=finished, number=scene.exercise.number)
+    shared = {"game_id": finished, "token": scene.share.token, "number": 2}
+    allow(PLAYERS, *under("games/<id:game_id>/share/<slug:token>/", "name/", "revoke/"), **shared)
+    allow(ANYONE, *under("shared/<slug:token>/", "", "<id:number>/"), **shared)
+    allow(PLAYERS, "api/v1/games/<id:id>/analysis", id=finished)
     books = under("balances/<id:other_id>/", "", "settle/", "statement.csv", "statement.json")
     allow({"ann"}, *books, "history/against/<id:other_id>/", other_id=bob.pk)
     allow({"ann"}, "balances/<id:other_id>/statement.xlsx", other_id=bob.pk)

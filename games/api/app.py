@@ -9,7 +9,7 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 from pydantic_core import from_json
 
-from games.api import alerts, books, clubs, errors, messages, nettings, play, series, sheets
+from games.api import alerts, analysis, books, clubs, errors, messages, nettings, play, series, sheets
 from games.api.auth import Token
 
 
@@ -37,6 +37,7 @@ api = Api(
 for _router in (
     series.router,
     play.router,
+    analysis.router,
     books.router,
     sheets.router,
     nettings.router,

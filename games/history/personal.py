@@ -10,6 +10,7 @@ from accounts.addresses import addresses_of
 from accounts.chat import personal as chat
 from accounts.models import User
 from accounts.notifications.alerts.choices import choices_of
+from games.coach import personal as coach
 from games.disputes.models import Dispute
 from games.history import rows
 from games.history.filters import HistoryFilter
@@ -52,6 +53,7 @@ def data_of(player: User) -> dict[str, Any]:
         "open_games": list(playing.values_list("game", flat=True)),
         "games": rows.games_table(everything.games(player)).records(),
         "records": map(record_of, each_of(finished.prefetch_related("moves", "seats__player"), size=50)),
+        **coach.data_of(player),
         "statements": (
             {
                 "opponent": other.username,

@@ -16,6 +16,7 @@ from games.models import Game
 from games.replay.records import fault_in, record_of
 from games.rules import Move, SeatView, State, deal, play, view_of
 from games.rules.cards import Card, label
+from games.rules.engine import Ending
 from games.rules.moves import Action
 from games.rules.variant import Reading
 
@@ -39,6 +40,7 @@ class Hand:
     player: User
     reading: Reading
     drawn: Card | None
+    summary: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Step:
     at: datetime
     mover: User | None = None
     words: str = "The deal"
+    from_stock: Card | None = None  # the card that this move drew from there
 
     @property
     def previous(self) -> int:
@@ -64,11 +67,15 @@ class Step:
     @property
     def hands(self) -> list[Hand]:
         """Returns the far one, then the near one."""
-        views = [view_of(self.state, seat) for seat in (1 - self.bottom_seat, self.bottom_seat)]
-        return [
-            Hand(self.players[view.seat], view.variant.read(view.hand, view.joker_rank), view.drawn)
-            for view in views
-        ]
+        return [self._hand_of(seat) for seat in (1 - self.bottom_seat, self.bottom_seat)]
+
+    def _hand_of(self, seat: int) -> Hand:
+        view = view_of(self.state, seat)
+        reading = view.variant.read(view.hand, view.joker_rank)
+        summary = reading.summary
+        if view.outcome and view.outcome.ending is Ending.OUT and view.outcome.winner == seat:
+            summary = "Declared" if view.variant.must_declare else "Went out"
+        return Hand(self.players[seat], reading, view.drawn, summary)
 
     @property
     def middle(self) -> SeatView:
@@ -99,6 +106,7 @@ class Replay:
                 state = play(before.state, logged.seat, move)
             except ValueError:
                 break
+            newest = state.hands[logged.seat][-1]
             steps.append(
                 replace(
                     before,
@@ -106,7 +114,8 @@ class Replay:
                     state=state,
                     at=logged.at,
                     mover=self.players[logged.seat],
-                    words=_in_words(move, state, state.hands[logged.seat][-1]),
+                    words=_in_words(move, state, newest),
+                    from_stock=newest if move.action is Action.STOCK else None,
                 )
             )
         return steps

@@ -1,15 +1,13 @@
 import re
 
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from accounts.web import PlayerRequest
 from games.replay.records import record_of
-from games.replay.review import remarks_on
 from games.replay.steps import Replay, game_for
-from ginricky.lib import htmx, limits
-from ginricky.lib.refusals import throttle
 
 
 @require_safe
@@ -19,26 +17,20 @@ def replay(request: PlayerRequest, game_id: int, number: int = 0) -> HttpRespons
         return render(request, "sheets/game.html", {"game": game})
     if not game.ended_at:
         return redirect(game)
+    address = reverse("replay", args=[game_id])
+    return show_step(request, "replay/replay.html", Replay(game, request.user), number, address)
+
+
+def show_step(
+    request: HttpRequest, template: str, played: Replay, number: int, address: str, **more: object
+) -> HttpResponse:
+    """Returns a page that includes replay/stage.html. A step's own address is `address` and its number."""
     if slid_to := re.fullmatch("[0-9]{1,4}", request.GET.get("move", "")):  # with JavaScript off
-        return redirect("replay", game_id, slid_to[0])
-    played = Replay(game, request.user)
+        return redirect(f"{address}{slid_to[0]}/")
     if number >= len(played.steps):
         raise Http404
-    context = {"replay": played, "game": game, "step": played.steps[number], "last": played.steps[-1]}
-    return render(request, "replay/replay.html", context)
-
-
-@require_safe
-def review(request: PlayerRequest, game_id: int) -> HttpResponse:
-    played = Replay(game_for(request.user, pk=game_id), request.user)
-    throttle(limits.REVIEWS, request.user.pk)
-    remarks = remarks_on(played)
-    context = {
-        "game": played.game,
-        "is_ready": remarks is not None,
-        "remarks": [(played.steps[number], advice) for number, advice in remarks or ()],
-    }
-    return htmx.render_page(request, "replay/review.html", context, part="remarks")
+    context = {"replay": played, "game": played.game, "step": played.steps[number], "last": played.steps[-1]}
+    return render(request, template, {**context, "address": address, **more})
 
 
 @require_safe

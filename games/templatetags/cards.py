@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from games.rules import VARIANTS, SeatView
 from games.rules.cards import Card, parse_cards
 from games.rules.variant import Meld, Reading
-from games.table import jinja
+from games.table import jinja, layout
 from games.table.tables import Table
 
 register = template.Library()
@@ -30,6 +30,12 @@ def face(
 @register.simple_tag
 def open_hand(reading: Reading, joker_rank: str | None = None, drawn: Card | None = None) -> SafeString:
     return jinja.draw(_CARDS, "open_hand", reading, joker_rank, drawn)
+
+
+@register.simple_tag
+def hand_in_a_row(reading: Reading, joker_rank: str | None = None, drawn: Card | None = None) -> SafeString:
+    """Returns an open hand that never wraps. The page loads css/table.css."""
+    return jinja.draw(_CARDS, "spread", layout.open_row(reading, joker_rank, drawn))
 
 
 @register.simple_tag

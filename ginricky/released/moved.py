@@ -22,6 +22,7 @@ MODULES = {
     "games.protocol": "games.live.protocol",
     "games.records": "games.replay.records",
     "games.reminders": "games.jobs.reminders",
+    "games.replay.review": "ginricky.released.review",
     "games.status": "games.live.status",
     "games.table_html": "games.table.jinja",
     "games.tables": "games.table.tables",
@@ -100,6 +101,7 @@ NAMES = {
         "BATCH": "ginricky.released.retired:REMINDER_BATCH",
         "remind_next_due": "ginricky.released.retired:remind_next_due",
     },
+    "games.replay.views": {"review": "games.coach.views.luck:review"},
     "games.selectors": {
         "RESULTS_ON_HOME": "ginricky.released.retired:RESULTS_ON_HOME",
         "home_tables": "ginricky.released.retired:home_tables",

@@ -13,7 +13,7 @@ const LANDING_MS = 100;
 let drag = null;
 let justDragged = false;
 
-delegate("pointerdown", ".play .hand .card, .middle [name]", (button, event) => {
+delegate("pointerdown", ".play .hand .card, .table .middle [name]", (button, event) => {
   const table = button.closest(".table");
   const card = button.matches(".card") ? button : button.querySelector(".card:last-child");
   const canMove = card && (button.name || table.querySelector("[data-order]"));

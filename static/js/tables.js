@@ -67,12 +67,15 @@ function takeClock(old, fresh) {
   emit("clock");
 }
 
+// A result's luck is fetched apart, so the server never draws it.
+const wordsOf = (part) => all(":scope > :not(game-luck)", part).map(({ textContent }) => textContent).join();
+
 /** Take only the new score, so that a card that the player has lifted stays lifted. */
 function refresh(old, fresh) {
   const parts = fresh.dataset.state === "over" ? [".tally", ".result"] : [".tally"];
   for (const part of parts) {
     const [was, now] = [old, fresh].map((table) => table.querySelector(part));
-    if (was.textContent === now.textContent) continue;
+    if (wordsOf(was) === wordsOf(now)) continue;
     const hadFocus = was.contains(document.activeElement);
     was.replaceWith(now);
     if (hadFocus) old.focus({ preventScroll: true });

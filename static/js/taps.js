@@ -23,11 +23,10 @@ document.addEventListener("click", (event) => {
 document.addEventListener("pointercancel", lower);
 
 export function lift(card) {
-  const table = card.closest(".table");
-  if ("pending" in table.dataset) return;
+  if (card.closest("[data-pending]")) return;
   lower();
   card.classList.add("selected");
-  const prompt = table.querySelector(".prompt strong");
+  const prompt = card.form.querySelector(".prompt strong");
   prompt.dataset.usual ??= prompt.textContent;
   prompt.textContent = `Tap it again to ${card.value.split(" ")[0]}`;
   announce(prompt.textContent);
@@ -36,7 +35,7 @@ export function lift(card) {
 function lower() {
   for (const card of all(".hand .selected")) {
     card.classList.remove("selected");
-    const prompt = card.closest(".table").querySelector(".prompt strong");
+    const prompt = card.form.querySelector(".prompt strong");
     prompt.textContent = prompt.dataset.usual;
   }
 }

@@ -1,14 +1,12 @@
 import json
 import re
-from threading import Event
 
 import pytest
 
-from games.replay import review
 from games.replay.records import record_of
 from games.rules import deal
 from games.rules.record import MAX_BYTES, BadRecord, parse, verify
-from tests.support import ginricky, good_move, move, open_games, play_out, seated, start_series, words
+from tests.support import ginricky, open_games, play_out, seated, start_series
 
 
 @pytest.fixture(params=["ricky", "rummy"])
@@ -34,28 +32,12 @@ def test_each_move_has_an_address_with_both_hands_open_and_ones_own_below(game, 
     assert client.get(f"{address}{game.version + 1}/").status_code == 404
 
 
-def test_the_review_marks_a_missed_win_and_does_not_hold_up_the_page(ann, bob, client_of):
-    (game,) = open_games(start_series(ann, bob))
-    while not game.ended_at:
-        player, text = good_move(game)
-        state = game.load_state()
-        reading = state.variant.read(state.hands[game.to_move], None)
-        if reading.outs:
-            move(
-                game, player, f"discard {next(c for c in state.hands[game.to_move] if c not in reading.outs)}"
-            )
-            blunder = game.version
-            move(game, player, "resign")
-        else:
-            move(game, player, text)
-            game = open_games(game.series)[0]  # the next, if this one was drawn
-    client, busy = client_of(ann), Event()
-    review._REVIEWER.submit(busy.wait, 60)
-    assert client.get(f"/games/{game.pk}/replay/").status_code == 200
-    assert "going through the game" in client.get(f"/games/{game.pk}/review/").text
-    busy.set()
-    review._REVIEWER.submit(int).result()
-    assert f"{blunder}. {player} threw" in words(client.get(f"/games/{game.pk}/review/"))
+def test_the_last_step_says_what_the_winner_did(game, ann, client_of):
+    board = (
+        client_of(ann).get(f"/games/{game.pk}/replay/{game.version}/").text.partition('class="caption"')[0]
+    )
+    assert {"ricky": "Went out", "rummy": "Declared"}[game.variant] in board
+    assert "Ready to declare" not in board
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Was it luck? A finished game split into luck and play, and what a player does with that."""

@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class CoachConfig(AppConfig):
+    name = "games.coach"
+
+    def ready(self) -> None:
+        for module in ("notices", "personal", "queue"):
+            import_module(f"{self.name}.{module}")

@@ -1,0 +1,182 @@
+"""A replay's coaching, worded for whoever reads it: the remarks, the lucky draws, and who stood better."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from accounts.models import User
+from games.bots.advice import Unit
+from games.bots.wording import YOU, worded
+from games.coach.figures import PERCENT, WHOLE
+from games.coach.models import Analysis
+from games.coach.queue import analysis_of
+from games.coach.splits import Split, split_of_game
+from games.coach.storing import MoveFigures, moves_in
+from games.replay.steps import Replay
+from games.rules import VARIANTS
+from ginricky.lib.words import counted
+
+_WORTH_A_MARK = {Unit.POINTS: 3.0, Unit.CHANCE: 0.06}
+_MOST_DRAWS_MARKED = 6
+_LEAST_POINTS_SHOWN = 10
+
+
+class Remark(NamedTuple):
+    """It belongs to the step before its move, where both cards are still to be seen."""
+
+    step: int
+    seat: int
+    mover: str
+    deed: str
+    played: str
+    better: str
+    reason: str
+    is_near: bool  # the mover's hand is the lower one
+
+
+class Draw(NamedTuple):
+    """A deal or a draw from the stock that was well away from the average."""
+
+    step: int
+    is_good: bool  # for the near seat
+    words: str
+
+
+class Mark(NamedTuple):
+    """On the graph, in hundredths of its width and height."""
+
+    step: int
+    x: float
+    y: float
+    style: str
+
+
+class Graph(NamedTuple):
+    points: str
+    marks: list[Mark]
+    standings: list[str]  # in words, by step
+    near: str
+    far: str
+
+
+@dataclass
+class Review:
+    replay: Replay
+    reader: User | None  # None on a shared page, where nobody is "you"
+
+    @cached_property
+    def analysis(self) -> Analysis | None:
+        return analysis_of(self.replay.game)
+
+    @cached_property
+    def own_seat(self) -> int | None:
+        return self.replay.players.index(self.reader) if self.reader in self.replay.players else None
+
+    @cached_property
+    def split(self) -> Split | None:
+        if self.reader and self.analysis and self.own_seat is not None:
+            return split_of_game(self.replay.game, self.reader)
+        return None
+
+    @cached_property
+    def remarks(self) -> list[Remark]:
+        remarks, moves = [], self.replay.record["moves"]
+        for each in self.analysis.remarks if self.analysis else ():
+            if (number := each["number"]) >= len(self.replay.steps):  # the log has been damaged since
+                break
+            seat, played = moves[number - 1]["seat"], moves[number - 1]["move"]
+            mover, deed = self._name(seat), self.replay.steps[number].words
+            if played == "stock":
+                deed = "drew from the stock"
+            reason = worded(each["words"], mover=mover, opponent=self._name(1 - seat))
+            is_near = seat == self.replay.bottom_seat
+            remarks.append(
+                Remark(number - 1, seat, self._subject(seat), deed, played, each["better"], reason, is_near)
+            )
+        return remarks
+
+    @property
+    def by_player(self) -> list[tuple[str, list[Remark]]]:
+        """Returns whose moves, and the remarks on them. The reader's come first."""
+        seats = (self.replay.bottom_seat, 1 - self.replay.bottom_seat)
+        return [
+            (
+                "Your" if seat == self.own_seat else f"{self._name(seat)}’s",
+                [remark for remark in self.remarks if remark.seat == seat],
+            )
+            for seat in seats
+        ]
+
+    @property
+    def can_practise(self) -> bool:
+        return bool(self.split) and any(remark.seat == self.own_seat for remark in self.remarks)
+
+    @cached_property
+    def draws(self) -> list[Draw]:
+        if not (self.analysis and (figures := self.analysis.figures)):
+            return []
+        near = self.replay.bottom_seat
+        lucks = [(0, near, figures["deal_luck"][near])]
+        lucks += [(number, move.seat, move.luck) for number, move in enumerate(self._moves, 1)]
+        largest = sorted(lucks, key=lambda each: -abs(each[2]))[:_MOST_DRAWS_MARKED]
+        return [
+            Draw(step, (luck > 0) == (seat == near), self._luck_in_words(step, seat, luck))
+            for step, seat, luck in sorted(largest)
+            if abs(luck) >= _WORTH_A_MARK[self._unit]
+        ]
+
+    @cached_property
+    def graph(self) -> Graph | None:
+        if not (self.analysis and (figures := self.analysis.figures)):
+            return None
+        near = self.replay.bottom_seat
+        of_starter = [figures["opening"], *(move.standing for move in self._moves)]
+        values = [-value if near else value for value in of_starter]
+        top = max(_LEAST_POINTS_SHOWN if self._unit is Unit.POINTS else 0.5, *map(abs, values))
+        places = [
+            (round(100 * step / (len(values) - 1), 2), round(50 - 42 * value / top, 2))
+            for step, value in enumerate(values)
+        ]
+        styles = [(draw.step, "lucky" if draw.is_good else "unlucky") for draw in self.draws]
+        styles += [(remark.step, "mistake" if remark.is_near else "gift") for remark in self.remarks]
+        return Graph(
+            points=" ".join(f"{x},{y}" for x, y in places),
+            marks=[Mark(step, *places[step], style) for step, style in styles],
+            standings=[*map(self._standing_in_words, values[:-1]), "The end"],
+            near=self._subject(near),
+            far=self._subject(1 - near),
+        )
+
+    @cached_property
+    def _moves(self) -> list[MoveFigures]:
+        assert self.analysis
+        return moves_in(self.analysis.figures or {"moves": []})
+
+    @property
+    def _unit(self) -> Unit:
+        return Unit.CHANCE if VARIANTS[self.replay.game.variant].counts_deals else Unit.POINTS
+
+    def _name(self, seat: int) -> str:
+        if seat == self.own_seat:
+            return YOU
+        name = self.replay.players[seat].username
+        return f"“{name}”" if name.lower() == YOU else name
+
+    def _subject(self, seat: int) -> str:
+        return "You" if seat == self.own_seat else self._name(seat)
+
+    def _luck_in_words(self, step: int, seat: int, luck: float) -> str:
+        if self._unit is Unit.POINTS:
+            size = counted(abs(WHOLE.round(luck)), "point")
+        else:
+            size = f"{PERCENT.size(PERCENT.round(self._unit.net_points * luck))} in chances"
+        how, than = ("A lucky", "better") if luck > 0 else ("An unlucky", "worse")
+        return f"{how} {'draw' if step else 'deal'} for {self._name(seat)}: about {size} {than} than average."
+
+    def _standing_in_words(self, value: float) -> str:
+        near = self.replay.bottom_seat
+        leader = self._subject(near if value > 0 else 1 - near)
+        if self._unit is Unit.CHANCE:
+            chance = min(round(50 + 100 * abs(value)), 100)
+            return f"{leader}: {chance}% to win" if chance > 50 else "Even chances"
+        return f"{leader}: {counted(round(abs(value)), 'point')} ahead" if round(value) else "Level"

@@ -1,0 +1,75 @@
+"""Links to a finished game, for people with no account. Each player has at most one to a game."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from accounts.models import User
+from games.coach.models import Share
+from games.models import Seat
+from ginricky.lib import limits
+from ginricky.lib.events import announce
+from ginricky.lib.refusals import Code, Conflict, throttle
+from ledger.locks import lock_players
+
+
+@dataclass(frozen=True)
+class ShareChanged:
+    share: Share
+    by: User
+
+
+class GameShared(ShareChanged): ...
+
+
+class ShareRevoked(ShareChanged): ...
+
+
+def finished_seat(player: User, game_id: int) -> Seat:
+    """Returns the player's own seat at a game that is over."""
+    seats = Seat.objects.select_related("game", "opponent")
+    seat = get_object_or_404(seats, game=game_id, player=player)
+    if not seat.game.ended_at:
+        raise Conflict("This game is still being played. Share it once it is over.", code=Code.GAME_NOT_OVER)
+    return seat
+
+
+def live_shares() -> QuerySet[Share]:
+    return Share.objects.filter(made_by__is_active=True).select_related("made_by", "opponent")
+
+
+@transaction.atomic
+def share(*, player: User, game_id: int) -> Share:
+    """Returns the player's link to the game: the same one again, until it is revoked."""
+    throttle(limits.SHARES, player.pk)
+    seat = finished_seat(player, game_id)
+    lock_players(player)
+    link, is_new = Share.objects.get_or_create(game=seat.game, made_by=player, opponent=seat.opponent)
+    if is_new:
+        announce(GameShared(link, player))
+    return link
+
+
+@transaction.atomic
+def allow_name(*, player: User, game_id: int, token: str, allowed: bool) -> None:
+    """Only the maker's opponent says whether a link names them."""
+    throttle(limits.SHARES, player.pk)
+    finished_seat(player, game_id)
+    links = live_shares().filter(game=game_id, token=token, opponent=player)
+    if not (link := links.select_for_update(of=["self"]).first()):
+        raise Conflict("That link has been revoked, or is not one that could name you.")
+    link.names_opponent = allowed
+    link.save(update_fields=["names_opponent"])
+    announce(ShareChanged(link, player))
+
+
+@transaction.atomic
+def revoke(*, player: User, game_id: int, token: str) -> None:
+    """Either player may. Doing it again changes nothing, and never touches a link made since."""
+    throttle(limits.SHARES, player.pk)
+    finished_seat(player, game_id)
+    if link := live_shares().filter(game=game_id, token=token).select_for_update(of=["self"]).first():
+        link.delete()
+        announce(ShareRevoked(link, player))

@@ -1,0 +1,75 @@
+"""The process that does the analysing: a line of JSON in for each game, and one out. It imports no Django."""
+
+import json
+import os
+import signal
+import sys
+from typing import Any
+
+from games.bots import analysis, bots_for
+from games.rules import VARIANTS, Move, State, deal, play, view_of
+
+# Low enough to give way to every move, and not so low that a busy machine never gets round to it.
+_NICENESS = 10
+_DIGITS = 4
+
+
+def work_out(variant: str, secret: str, moves: list[list[Any]], points: list[int]) -> dict[str, Any] | None:
+    """Returns an Analysis' fields, or None if the moves do not end the game with these points."""
+    try:
+        played = [(seat, Move.parse(text)) for seat, text in moves]
+        states = [deal(VARIANTS[variant], bytes.fromhex(secret))]
+        for seat, move in played:
+            states.append(play(states[-1], seat, move))
+    except (KeyError, ValueError):
+        return None
+    if not (outcome := states[-1].outcome) or list(outcome.points) != points:
+        return None
+    if not analysis.can_analyse(variant):
+        return {"version": "", "figures": None, "remarks": _review_alone(variant, states, played)}
+    found = analysis.analyse(variant, states[0].secret, played)
+    remarks = [
+        {"number": number, "better": str(step.better), "kind": step.kind, "words": step.words}
+        for number, step in enumerate(found.steps, 1)
+        if step.kind
+    ]
+    return {"version": found.version, "figures": _figures(found), "remarks": remarks}
+
+
+def _figures(found: analysis.Analysis) -> dict[str, Any]:
+    def rounded(*figures: float) -> list[float]:
+        return [round(figure, _DIGITS) for figure in figures]
+
+    return {
+        "unit": found.unit,
+        "result": rounded(*found.result),
+        "luck": rounded(*found.luck),
+        "given_away": rounded(*found.given_away),
+        "deal_luck": rounded(*found.deal_luck),
+        "opening": round(found.opening, _DIGITS),
+        "moves": [
+            [step.seat, str(step.move), *rounded(step.standing, step.luck, step.cost)] for step in found.steps
+        ],
+    }
+
+
+def _review_alone(variant: str, states: list[State], played: list[tuple[int, Move]]) -> list[dict[str, Any]]:
+    remarks = []
+    for number, (state, (seat, move)) in enumerate(zip(states, played, strict=False), 1):
+        if advice := bots_for(variant).review(view_of(state, seat), move):
+            words = advice.reason.replace("{", "{{").replace("}", "}}")
+            remarks.append({"number": number, "better": str(advice.move), "kind": "", "words": words})
+    return remarks
+
+
+def _serve() -> None:
+    """Ends with the server, which holds the other end of both pipes."""
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for line in sys.stdin:
+        print(json.dumps(work_out(**json.loads(line))), flush=True)
+
+
+if __name__ == "__main__":
+    _serve()

@@ -1,0 +1,139 @@
+"""The sentence on a result and a series, the review, Progress and head to head."""
+
+import re
+
+import pytest
+
+from games.coach.models import Exercise
+from games.coach.splits import split_of_game, split_of_series
+from games.models import Game
+from games.services import stopping
+from tests.games.coach.scenes import HTMX, analysed, careless_game, with_figures
+from tests.support import dispute, lose, lost_game, move, open_games, rule, seated, start_series, words
+
+
+def figures_in(split):
+    return {part.name: part.figure for part in split.parts}
+
+
+@pytest.mark.parametrize(
+    ("figures", "sentence"),
+    [
+        (
+            {"luck": -6.8, "mistakes": (1.4, 1.5)},
+            "The cards cost you about 7, and two of your moves about 3.",
+        ),
+        (
+            {"luck": 4.4, "mistakes": (2,), "slips": 1.4, "theirs": 1.4},
+            "The cards gave you about 4, your moves cost about 3, and their moves gave you about 1; "
+            "12 against you is the resignation or unexplained.",
+        ),
+        ({"luck": -9.2, "slips": 0.9}, "The cards cost you about 9, and your small slips about 1."),
+        ({"luck": 0.2}, "The cards were about even; 10 against you is the resignation or unexplained."),
+    ],
+)
+def test_the_parts_of_a_result_add_up_to_it_for_both_players(ann, bob, figures, sentence):
+    game = with_figures(lost_game(ann, bob), ann, **figures)
+    assert split_of_game(game, ann).sentence == f"You lost 10. {sentence}"
+    for player, result in ((ann, -10), (bob, 10)):
+        shown = figures_in(split_of_game(game, player))
+        assert "Unexplained" in shown
+        assert sum(int(figure.replace("−", "-")) for figure in shown.values()) == result
+
+
+def test_a_deal_is_split_in_chances_and_its_series_in_deals(ann, bob):
+    game = with_figures(careless_game(ann, bob, "rummy", moves=0), ann, luck=-0.3, mistakes=(0.05,))
+    assert split_of_game(game, ann).sentence.startswith(
+        "You lost from even chances. The cards cost you about 30%, and one of your moves about 5%; 15% "
+    )
+    assert split_of_series(game.series, ann).split.sentence == (
+        "Over 1 deal you are 1 deal down. The cards cost you about 0.6 deals, and one of your moves "
+        "about 0.1; 0.3 against you is unexplained."
+    )
+
+
+def test_a_result_fetches_its_sentence_once_there_is_one(ann, bob, client_of):
+    game, client = lost_game(ann, bob), client_of(bob)
+    (address,) = re.findall('<game-luck data-url="(.+?)"', client.get(game.get_absolute_url()).text)
+    assert client.get(address, headers=HTMX).status_code == 204
+    with_figures(game, ann, luck=-10)
+    assert "You won 10. The cards gave you about 10." in words(client.get(address, headers=HTMX))
+
+
+def test_sums_follow_rulings_and_leave_out_games_with_no_result(ann, bob, reviewer, client_of):
+    series = start_series(ann, bob, concurrent_games=5, cents_per_point=10, point_stop=0)
+    kept, corrected, voided, waiting, called_off = games = open_games(series)
+    for game in games[:4]:
+        lose(game, ann)
+    for player in (ann, bob):
+        stopping.offer_stop(player=player, series_id=series.pk)
+    for game in (kept, corrected, voided, called_off):
+        with_figures(game, ann, luck=-4, mistakes=(2,))
+    rule(reviewer, dispute(ann, voided, "void_game"), "void_game")
+    rule(reviewer, dispute(ann, corrected, "void_game"), "correct", loser=bob, points=6)
+    split, count = split_of_series(series, ann)
+    assert split.sentence.startswith("Over 2 games you are 4 points down. The cards cost you about 8,")
+    assert list(figures_in(split).values()) == ["−8", "−4", "0", "+16", "−8"]
+    assert (count, split.note) == (1, "1 more game to be analysed…")
+    assert waiting.analysis.due_at is None
+    for game, lead in ((voided, "Before the ruling, you lost 10."), (called_off, "It was called off.")):
+        assert split_of_game(Game.objects.get(pk=game.pk), ann).sentence.startswith(lead)
+    client = client_of(ann)
+    assert split.sentence in words(client.get(series.get_absolute_url()))
+    assert "in only 2 games −4 −8−$0.80 +4" in words(client.get(f"/history/against/{bob.pk}/"))
+    assert "in only 2 games +4 +8+$0.80 −4" in words(client_of(bob).get(f"/history/against/{ann.pk}/"))
+    progress = words(client.get("/history/progress/"))
+    for part in ("a game2.0", "in points−8", "money−$0.80", "From only 2 games", "still being analysed"):
+        assert part in progress
+    assert re.search("Holding high cards too long.*2 times4 points in all", progress)
+
+
+def test_progress_sets_the_latest_games_against_those_before(ann, bob, client_of):
+    client = client_of(ann)
+    assert "Nothing to measure yet" in words(client.get("/history/progress/"))
+    for number, game in enumerate(open_games(start_series(ann, bob, concurrent_games=20, point_stop=0))):
+        move(game, ann, "resign")
+        with_figures(game, ann, luck=1, slips=5 if number < 10 else 2)
+    page = client.get("/history/progress/")
+    assert "From 20 games. In your last 10 you gave away 2.0 a game, and in the 10 before, 5.0." in words(
+        page
+    )
+    assert "Luck ends at +20" in page.text
+    assert "No kind of mistake has come up twice" in page.text
+
+
+def test_the_review_puts_the_readers_moves_first_and_names_the_other(ann, bob, reviewer, client_of):
+    game = careless_game(ann, bob, moves=16)
+    address = f"/games/{game.pk}/review/"
+    assert "going through the game" in client_of(ann).get(f"/games/{game.pk}/replay/").text
+    assert client_of(ann).get(address, headers=HTMX).status_code == 204
+    remarks = analysed(game).remarks
+    assert Exercise.objects.count() == len(remarks)
+    for reader, other in ((ann, bob), (bob, ann)):
+        page = client_of(reader).get(address)
+        own, theirs = words(page).partition(f"{other}’s moves")[::2]
+        assert re.search(r"\d\. You (threw|drew)", own)
+        assert f"{other} should have" in theirs
+        assert not re.search(r"\. You |leaves you ", theirs.partition("Each move is judged")[0])
+        steps = [int(step) for step in re.findall(r'data-step="(\d+)"', page.text)]
+        seat = seated(game).index(reader)
+        assert steps == sorted(
+            (each["number"] - 1 for each in remarks), key=lambda step: step // 2 % 2 != seat
+        )
+    neutral = words(client_of(reviewer).get(address))
+    assert "Ann’s moves" in neutral
+    assert "Your moves" not in neutral
+
+
+def test_without_scripts_a_remark_stands_under_the_position_before_its_move(ann, bob, client_of):
+    game = careless_game(ann, bob)
+    remark = analysed(game).remarks[0]
+
+    def under_the_board(step):
+        page = client_of(ann).get(f"/games/{game.pk}/replay/{step}/").text
+        return page.partition('id="remark"')[2].partition("</div>")[0]
+
+    played = game.moves.get(number=remark["number"]).text
+    marks = f'data-played="{played}" data-better="{remark["better"]}"'
+    assert marks in under_the_board(remark["number"] - 1)
+    assert marks not in under_the_board(remark["number"])
