@@ -9,6 +9,7 @@ const SMALLEST_RESULT = 0.75; // of its full size
 const keepsSpares = Boolean(document.getElementById("tables"));
 const heldBack = new Map();
 const toRefresh = new Set();
+const reclocked = new WeakSet(); // a new deadline can come twice, by a push and by a sync
 let lastStatus = null;
 let isSyncDue = false;
 
@@ -30,9 +31,10 @@ on("table", (fresh) => {
   wanted.delete(game);
   if (Number(version) < Number((old ?? spares.get(game))?.dataset.version)) return;
   if (old?.querySelector(".dragged")) return void heldBack.set(old.id, fresh);
-  const isForTheClock = old && old.dataset.clock !== fresh.dataset.clock && orderOf(handCards(old)) === orderOf(handCards(fresh));
-  if (old?.dataset.version === version) takeClock(old, fresh);
-  if ((toRefresh.delete(game) || isForTheClock) && old?.dataset.version === version) return refresh(old, fresh);
+  const isSameMove = old?.dataset.version === version;
+  if (isSameMove && old.dataset.clock !== fresh.dataset.clock) takeClock(old, fresh);
+  const isForTheClock = reclocked.has(old) && !old.dataset.arranging && layoutOf(old) === layoutOf(fresh);
+  if ((toRefresh.delete(game) || isForTheClock) && isSameMove) return refresh(old, fresh);
   if (old) replace(old, fresh);
   else if (keepsSpares) spares.set(game, fresh);
   shareTally(fresh);
@@ -58,10 +60,13 @@ on("status", ({ open, news }) => {
   if (before && before.open !== open && before.stamp === stamp) emit("news:series");
 });
 
+const layoutOf = (table) => `${table.querySelector("[data-order]")?.dataset.order} ${orderOf(handCards(table))}`;
+
 /** A deadline can move with no move made. One that an older table sets back is mended by the next sync. */
 function takeClock(old, fresh) {
   const [was, now] = [old, fresh].map((table) => table.querySelector("[data-deadline]"));
   if (!was || !now) return;
+  reclocked.add(old);
   old.dataset.clock = fresh.dataset.clock;
   was.dataset.deadline = now.dataset.deadline;
   emit("clock");

@@ -1,11 +1,14 @@
+import time
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from games.jobs import pulse, reminders
 from games.models import Game, Pulse
 from games.services import downtime
+from ginricky.hosting.other_servers import beside_other_servers
 from ledger.terms import DAY
 from tests.games.clocks.steps import assert_too_early, deadline_of, go_away, inbox, take_a_turn, timed_game
 from tests.support import move
@@ -101,3 +104,14 @@ def test_a_server_has_given_the_time_back_before_it_answers(server, ann, bob):
     server.start()
     assert deadline_of(game) > down_at + timedelta(seconds=6)
     assert Game.objects.get().clock_version == 1
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one server at a time")
+def test_a_server_that_joins_others_learns_since_when_they_have_run(db, settings):
+    settings.REDIS_URL = "set, so that several may run"
+    with beside_other_servers() as first:
+        time.sleep(0.3)
+        joined_at = timezone.now()
+        with beside_other_servers() as second:
+            assert first <= joined_at
+            assert second < joined_at
