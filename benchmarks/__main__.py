@@ -7,6 +7,7 @@ import sys
 NAMES = [
     "scoring",
     "rummy_solver",
+    "netting",
     "cost",
     "history",
     "home",

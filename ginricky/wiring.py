@@ -30,7 +30,7 @@ SHARED_GAMES = "games.clubs.access.shares_game"
 CLUB_DATA = "games.clubs.personal.data_of"
 
 # Two players may talk if any of these, given both, returns True.
-ACQUAINTANCE_CHECKS = ["ledger.balances.have_played", "games.clubs.access.share_a_club"]
+ACQUAINTANCE_CHECKS = ["ledger.balances.share_books", "games.clubs.access.share_a_club"]
 
 # An alert tells of turns and results.
 GAMES_IN_ALERTS = "games.alerts.Games"

@@ -19,7 +19,7 @@ from ledger import payments, statements
 from ledger.balances import balance_between, balances_of, past_opponent
 from ledger.forms import PaymentForm, SettleForm, answer_in
 from ledger.lookalikes import Answer, Unanswered, in_dispute, lookalikes_of
-from ledger.models import Payment
+from ledger.models import Netting, Payment
 from ledger.months import Month
 
 UNBOOKED_SHOWN = 10
@@ -29,9 +29,11 @@ _STATEMENT = "ledger/statement.html"
 @require_safe
 def balances(request: PlayerRequest) -> HttpResponse:
     found = balances_of(request.user)
-    cents_with = dict(found)
+    cents_with, nettings = dict(found), Netting.objects.of(request.user).order_by("-pk")
     context = {
         "balances": found,
+        "open_nettings": nettings.proposed().select_related("proposed_by"),
+        "last_netting": nettings.filter(status=Netting.Status.BOOKED).first(),
         "net": sum(cents_with.values()),
         "owed": sum(cents for cents in cents_with.values() if cents > 0),
         "owing": -sum(cents for cents in cents_with.values() if cents < 0),
@@ -172,6 +174,7 @@ def _standing(player: User, other: User, balance: int) -> dict[str, Any]:
         "other": other,
         "balance": balance,
         "left": left,
+        "open_netting": Netting.objects.proposed().of(player).of(other).first(),
         "pending": [_waiting(each, player, balance) for each in pending],
         "settle_form": SettleForm(initial={"cents": left}, auto_id=False) if is_owed or can_pay else None,
         "settle_lookalikes": lookalikes_of(settlement) if is_owed or can_pay else [],

@@ -12,8 +12,8 @@ from accounts.models import User
 from games.disputes.models import Dispute
 from games.models import Game, LoggedMove, Seat, TimeGift
 from ledger.balances import balances_of
-from ledger.models import Payment, Series
-from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMove
+from ledger.models import Netting, Payment, Series, Sheet
+from soak.journal import Journal, SeenDispute, SeenPayment, SentMove
 
 
 def problems(journal: Journal) -> Iterator[str]:
@@ -22,6 +22,8 @@ def problems(journal: Journal) -> Iterator[str]:
     yield from _compare("Move", journal.moves, _moves_by_people())
     yield from _compare("Payment", journal.payments, _payments())
     yield from _compare("Dispute", journal.disputes, _disputes())
+    yield from _compare("Series of sheet", journal.sheets, Sheet.objects.values_list("pk", "series"))
+    yield from _compare("Netting", journal.nettings, Netting.objects.values_list("pk", "status"))
     yield from _compare("Balance in cents of", _balances_due(journal), _balances())
     yield from _compare("More time", journal.time_gifts, TimeGift.objects.values_list("key", "game"))
     yield from _compare("Return of", journal.away, _returns())
@@ -36,7 +38,7 @@ def is_at_rest(journal: Journal) -> bool:
 
 
 def figures(journal: Journal) -> Counter[str]:
-    over = Counter(Game.objects.exclude(ended_at=None).values_list("variant", flat=True))
+    over = Counter(Game.objects.dealt_here().exclude(ended_at=None).values_list("variant", flat=True))
     return Counter(
         {
             "series": len(journal.series),
@@ -45,6 +47,8 @@ def figures(journal: Journal) -> Counter[str]:
             "payments": len(journal.payments),
             "gifts of more time": len(journal.time_gifts),
             "disputes": len(journal.disputes),
+            "sheets": len(journal.sheets),
+            **Counter(f"nettings {status}" for status in journal.nettings.values()),
             "moves by the computer": LoggedMove.objects.count() - len(list(_moves_by_people())),
         }
     )
@@ -80,12 +84,10 @@ def _disputes() -> Iterator[tuple[str, SeenDispute]]:
 
 
 def _balances_due(journal: Journal) -> dict[tuple[str, str], int]:
-    paid = [payment for payment in journal.payments.values() if payment.status == "confirmed"]
-    due: Counter[tuple[str, str]] = Counter()
-    for debt in [*journal.results.values(), *(Debt(each.receiver, each.payer, each.cents) for each in paid)]:
-        due[debt.creditor, debt.debtor] += debt.cents
-        due[debt.debtor, debt.creditor] -= debt.cents
-    return {pair: cents for pair, cents in due.items() if cents}
+    due = {}
+    for debtor, creditor, cents in journal.balances():
+        due[creditor, debtor], due[debtor, creditor] = cents, -cents
+    return due
 
 
 def _balances() -> Iterator[tuple[tuple[str, str], int]]:

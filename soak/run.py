@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
+from soak import circle
 from soak.client import Client, Surprise
 from soak.clocks import move_clocks
 from soak.journal import Journal
@@ -32,12 +33,15 @@ async def play_through_faults(site: Site, plan: Plan, random: Random) -> Journal
     accounts = [await asyncio.to_thread(site.new_account, f"Player {n + 1}") for n in range(2 * plan.pairs)]
     clients = [Client(account, urls, journal, random) for account in accounts]
     pairs = [Pair(clients[n : n + 2], journal, random) for n in range(0, len(clients), 2)]
+    at_the_table = [await asyncio.to_thread(site.new_account, f"Friend {n + 1}") for n in range(circle.SIZE)]
+    friends = [Client(account, urls, journal, random) for account in at_the_table]
+    groups: list[Pair | circle.Circle] = [*pairs, circle.Circle(friends, journal, random)]
     try:
         async with asyncio.TaskGroup() as tasks, _ending_every_other_task():
             for client in clients:
                 tasks.create_task(client.listen())
             beating = [tasks.create_task(client.keep_heartbeat()) for client in clients]
-            playing = [tasks.create_task(pair.run()) for pair in pairs]
+            playing = [tasks.create_task(group.run()) for group in groups]
             playing += [tasks.create_task(move_clocks(pair)) for pair in pairs]
             await _cause_faults(site, plan, journal, random)
 
@@ -49,13 +53,13 @@ async def play_through_faults(site: Site, plan: Plan, random: Random) -> Journal
                 client.has_heartbeat = False
             await _until("The last heartbeat", lambda: all(task.done() for task in beating))
             await _let_them_play(journal)
-            for pair in pairs:
-                pair.is_playing = False
+            for group in groups:
+                group.is_playing = False
             await _until("The end of play", lambda: all(task.done() for task in playing))
             await _come_to_rest(journal)
     except* Surprise as surprises:
         journal.problems += _messages(surprises)
-    for client in clients:
+    for client in (*clients, *friends):
         await client.http.aclose()
     return journal
 

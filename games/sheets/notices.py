@@ -18,11 +18,6 @@ def _handed_in(event: events.SheetHandedIn) -> None:
     )
 
 
-@with_the_change(events.SheetTakenBack)
-def _taken_back(event: events.SheetTakenBack) -> None:
-    _no_longer_waits(event)
-
-
 @with_the_change(events.SheetReturned)
 def _returned(event: events.SheetReturned) -> None:
     note = event.sheet.note
@@ -50,6 +45,7 @@ def _tell_open_pages(event: events.SheetChanged) -> None:
     news.tell([Topic.CHALLENGES], sheet.keeper_id, sheet.opponent_id if sheet.times_handed_in else None)
 
 
+@with_the_change(events.SheetTakenBack)
 def _no_longer_waits(event: events.SheetChanged) -> None:
     for player in event.sheet.players:
         mark_read(player, url=event.sheet.get_absolute_url())

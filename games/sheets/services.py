@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from accounts.chat.access import check_not_blocked
 from accounts.events import AccountClosed
 from accounts.models import User
 from games.models import Game, Seat
@@ -192,6 +193,7 @@ def _start(sheet: Sheet) -> Sheet:
             )
         return first
     _check_active(sheet)
+    check_not_blocked(*sheet.players, "sheets")
     if kept.unfinished().count() >= limits.OPEN_SHEETS:
         raise Refused(
             f"You keep {limits.OPEN_SHEETS} unconfirmed sheets, which is the limit. Throw one away first.",
@@ -252,6 +254,7 @@ def _hand_in(sheet: Sheet) -> Sheet:
     if not sheet.games:
         raise Refused("A sheet needs at least one game before it is handed in.")
     _check_active(sheet)
+    check_not_blocked(*sheet.players, "sheets")
     sheet.status = _Status.PENDING
     sheet.times_handed_in += 1
     return _save(sheet, events.SheetHandedIn, sheet.keeper)

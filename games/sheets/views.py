@@ -93,8 +93,11 @@ def detail(request: PlayerRequest, sheet_id: int) -> HttpResponse:
 @require_safe
 def score(request: PlayerRequest, sheet_id: int) -> HttpResponse:
     """Returns what the cards tapped so far come to."""
-    variant = VARIANTS[services.sheet_for(request.user, sheet_id).variant]
-    return render(request, "sheets/entry.html#scored", _scored(variant, request.GET.getlist("cards")))
+    sheet = services.sheet_for(request.user, sheet_id)
+    if not request.htmx:
+        return redirect(sheet)
+    scored = _scored(VARIANTS[sheet.variant], request.GET.getlist("cards"))
+    return render(request, "sheets/entry.html#scored", scored)
 
 
 def _act(request: PlayerRequest, sheet: Sheet) -> HttpResponse:
@@ -153,7 +156,6 @@ def _page(request: PlayerRequest, sheet: Sheet, form: LineForm, **context: objec
         "pad": pad,
         "form": form,
         "version": sheet.version,
-        "points_rule": services.points_rule(sheet.variant),
         "note_length": limits.NOTE_LENGTH,
         "suits": _BY_SUIT if takes_cards(pad.variant) else None,
         **_scored(pad.variant, form["cards"].value() or []),

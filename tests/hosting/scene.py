@@ -36,6 +36,10 @@ def main():
         player=ann, subject=game, proposal=Proposal("void_game"), reason="A slip"
     )
     disputes.concede(player=bob, dispute_id=dispute.pk, stamp=effect_of(dispute, asked_in(dispute)).stamp)
+    cy = support.make_player("Cy")
+    support.owe(ann, cy, 700), support.owe(cy, bob, 700)
+    support.netted(ann, bob, cy)
+    support.handed_in(cy, ann, (ann, 23))
 
     (game,) = support.open_games(support.start_series(ann, bob, cents_per_point=5))
     accounts = []

@@ -43,6 +43,8 @@ FAULTS = {
     "a lost payment": ("Payment", lambda journal: journal.payments.update(more=journal.payments["cash"])),
     "a lost ruling": ("Dispute", lambda journal: journal.disputes.update(why=SeenDispute("conceded", 0, 1))),
     "a lost cent": ("Balance", lambda journal: journal.results.update({0: Debt("Ann", "Bob", 1)})),
+    "a lost sheet": ("Series of sheet", lambda journal: journal.sheets.update({1: 1})),
+    "a lost netting": ("Netting", lambda journal: journal.nettings.update({1: "booked"})),
     "a doubled series": ("Series", lambda journal: journal.series.clear()),
     "lost time": ("More time", lambda journal: journal.time_gifts.update(key=1)),
     "a lost holiday": ("Return", lambda journal: journal.away.update(Ann="2030-01-31")),

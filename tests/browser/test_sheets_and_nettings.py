@@ -1,0 +1,74 @@
+from playwright.sync_api import expect
+
+from ledger.balances import balance_between
+from ledger.nettings import services
+from tests.browser.checks import assert_accessible
+from tests.support import owe
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).tap()
+
+
+def test_an_evening_on_the_pad_is_sent_back_mended_and_confirmed(visit, ann, bob):
+    anns, bobs = (
+        visit(ann, "/sheets/new/?opponent=Bob&point_stop=30&cents_per_point=25", phone=True),
+        visit(bob, phone=True),
+    )
+    standing = anns.get_by_label("Standing")
+    press(anns, "Start the sheet")
+    anns.get_by_role("radio", name="Ann").check()
+    anns.get_by_label("By how many points?").fill("99")
+    press(anns, "Add")
+    expect(anns.get_by_text("scores from 4 to 82")).to_be_visible()
+    anns.get_by_label("By how many points?").fill("33")
+    press(anns, "Add")
+    expect(standing).to_contain_text("The point stop of 30 is reached")
+    anns.get_by_role("radio", name="Bob").check()
+    anns.get_by_text("Or tap their cards").tap()
+    for card in (
+        "6 of spades",
+        "7 of spades",
+        "8 of spades",
+        "3 of clubs",
+        "3 of diamonds",
+        "3 of hearts",
+        "ace of hearts",
+    ):
+        anns.get_by_role("checkbox", name=card).tap()
+    expect(anns.locator("#scored")).to_contain_text("10 points")
+    assert_accessible(anns)
+    press(anns, "Add this hand")
+    expect(standing).to_contain_text("You trail by 23 and are down $5.75")
+    anns.reload()
+    press(anns, "Hand it in")
+
+    bobs.get_by_role("link", name="Check it").tap()
+    bobs.get_by_text("Send it back…").tap()
+    bobs.get_by_label("What is wrong?").fill("The first was 43.")
+    press(bobs, "Send it back")
+    expect(anns.get_by_text("The first was 43.")).to_be_visible()
+    anns.get_by_role("link", name="You lost by 33").tap()
+    anns.get_by_label("By how many points?").fill("43")
+    press(anns, "Save")
+    press(anns, "Hand it in")
+    expect(bobs.get_by_text("you win by 33 points")).to_be_visible()
+    press(bobs, "Confirm the sheet")
+    expect(anns.get_by_text("it is in the books")).to_be_visible()
+    assert balance_between(bob, ann) == 825
+
+
+def test_a_netting_is_agreed_paid_and_ticked_off_on_open_pages(visit, ann, bob, outsider):
+    owe(ann, bob, 700), owe(bob, outsider, 700)
+    netting = services.propose(player=bob, among=[ann, outsider])
+    anns, cys = visit(ann, phone=True), visit(outsider, netting.get_absolute_url(), phone=True)
+    anns.get_by_role("link", name="See it and answer").tap()
+    press(anns, "Agree")
+    expect(cys.get_by_text("Waiting for you.")).to_be_visible()
+    press(cys, "Agree")
+    press(anns, "I paid $7.00")
+    cys.get_by_text("A summary for the group chat").tap()
+    assert_accessible(cys)
+    cys.get_by_role("link", name="Did $7.00 arrive?").tap()
+    press(cys, "Yes, confirm")
+    expect(anns.get_by_role("heading", name="All settled")).to_be_visible()
