@@ -15,6 +15,7 @@ NAMES = [
     "move",
     "plain_sql",
     "latency",
+    "flood",
     "idle",
     "growth",
     "cluster",

@@ -14,6 +14,7 @@ with one_line_errors():
 
 from games.live.consumer import PlayerConsumer
 from ginricky.hosting import background
+from ginricky.hosting.slow_lane import with_slow_lane
 from ginricky.hosting.static_files import with_static_files
 
 # More threads than this only fight over the GIL and SQLite's write lock.
@@ -42,7 +43,8 @@ async def _in_turn(scope: dict, receive: Any, send: Any) -> None:
         leave()
 
 
-_router = ProtocolTypeRouter({"http": with_static_files(_in_turn), "websocket": PlayerConsumer.as_asgi()})
+_http = with_slow_lane(_in_turn, ("/messages/", "/api/v1/messages"))
+_router = ProtocolTypeRouter({"http": with_static_files(_http), "websocket": PlayerConsumer.as_asgi()})
 
 
 async def application(scope: dict, receive: Any, send: Any) -> None:
