@@ -8,12 +8,13 @@ from typing import Any
 from django.db.models import Count
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.chat.models import Message
+from accounts.models import Notice, User
 from games.disputes.models import Dispute
 from games.models import Game, LoggedMove, Seat, TimeGift
 from ledger.balances import balances_of
 from ledger.models import Netting, Payment, Series, Sheet
-from soak.journal import Journal, SeenDispute, SeenPayment, SentMove
+from soak.journal import Journal, SeenDispute, SeenPayment, SentMessage, SentMove
 
 
 def problems(journal: Journal) -> Iterator[str]:
@@ -24,6 +25,8 @@ def problems(journal: Journal) -> Iterator[str]:
     yield from _compare("Dispute", journal.disputes, _disputes())
     yield from _compare("Series of sheet", journal.sheets, Sheet.objects.values_list("pk", "series"))
     yield from _compare("Netting", journal.nettings, Netting.objects.values_list("pk", "status"))
+    yield from _compare("Message", journal.messages, _messages())
+    yield from _threads_told_twice()
     yield from _compare("Balance in cents of", _balances_due(journal), _balances())
     yield from _compare("More time", journal.time_gifts, TimeGift.objects.values_list("key", "game"))
     yield from _compare("Return of", journal.away, _returns())
@@ -49,6 +52,7 @@ def figures(journal: Journal) -> Counter[str]:
             "disputes": len(journal.disputes),
             "sheets": len(journal.sheets),
             **Counter(f"nettings {status}" for status in journal.nettings.values()),
+            "messages": len(journal.messages),
             "moves by the computer": LoggedMove.objects.count() - len(list(_moves_by_people())),
         }
     )
@@ -81,6 +85,18 @@ def _disputes() -> Iterator[tuple[str, SeenDispute]]:
     )
     for reason, status, said, ruled in rows.values_list("reason", "status", "said", "ruled"):
         yield reason, SeenDispute(status, said, ruled)
+
+
+def _messages() -> Iterator[tuple[str, SentMessage]]:
+    for text, *names in Message.objects.values_list("text", "sender__username", "recipient__username"):
+        yield text, SentMessage(*names)
+
+
+def _threads_told_twice() -> Iterator[str]:
+    lines = Counter(Notice.objects.filter(kind=Notice.Kind.MESSAGE).values_list("player", "url"))
+    for (player, url), count in lines.items():
+        if count > 1:
+            yield f"Player {player}'s inbox has {count} lines for the thread at {url}."
 
 
 def _balances_due(journal: Journal) -> dict[tuple[str, str], int]:

@@ -23,6 +23,11 @@ class SeenPayment(NamedTuple):
     status: str
 
 
+class SentMessage(NamedTuple):
+    sender: str
+    recipient: str
+
+
 class SeenDispute(NamedTuple):
     status: str
     replies: int
@@ -41,6 +46,7 @@ class Journal:
     sheets: dict[int, int] = field(default_factory=dict)  # each one's series
     nettings: dict[int, str] = field(default_factory=dict)  # how each ended
     debts: list[Debt] = field(default_factory=list)  # booked by sheets and nettings
+    messages: dict[str, SentMessage] = field(default_factory=dict)  # by text
     screens: dict[int, dict[int, int]] = field(default_factory=dict)  # by player: open games' versions
     problems: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)

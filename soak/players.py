@@ -9,7 +9,7 @@ from typing import Any
 from uuid import uuid4
 
 from soak.client import Client, Surprise, tables_in
-from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMove
+from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMessage, SentMove
 
 STAKE = 25
 LONGEST_GAME = 24  # moves; short games make many bookings
@@ -33,6 +33,7 @@ class Pair:
             tasks.create_task(self._challenge_each_other())
             tasks.create_task(self._challenge_the_computer())
             tasks.create_task(self._pay_and_dispute())
+            tasks.create_task(self._talk())
 
     async def _play(self, player: Client) -> None:
         routes = cycle([self._by_socket, self._by_form, self._by_socket, self._by_api])
@@ -116,6 +117,28 @@ class Pair:
         while self.is_playing and (await player.api(f"series/{series}"))["status"] == "active":
             await asyncio.sleep(1)
         return self.is_playing
+
+    async def _talk(self) -> None:
+        while self.is_playing and not self.disputable:  # a pair may talk once it has played
+            await asyncio.sleep(0.2)
+        for by_form in cycle([True, False]):
+            if not self.is_playing:
+                return
+            one, other = self.random.sample(self.players, 2)
+            fields = {"text": (text := str(uuid4())), "request_key": text}
+            if by_form:
+                await one.form(f"/messages/{other.account.id}/", expect=(302,), **fields)
+            else:
+                await one.api("messages", {"to": other.name, **fields})
+            self.journal.messages[text] = SentMessage(one.name, other.name)
+            if (
+                self.random.random() < 0.5
+                and text not in (await other.page(f"/messages/{one.account.id}/")).text
+            ):
+                raise Surprise(
+                    f"{other.name} does not see the message that {one.name} was told had been sent."
+                )
+            await asyncio.sleep(1 + self.random.random())
 
     async def _pay_and_dispute(self) -> None:
         while self.is_playing and not self.disputable:  # a pair shares books once it has played

@@ -11,8 +11,8 @@ from games.disputes.services import raise_dispute
 from ledger import payments
 from ledger.terms import DAY
 from soak import check
-from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMove
-from tests.support import lose, open_games, seated, start_series
+from soak.journal import Debt, Journal, SeenDispute, SeenPayment, SentMessage, SentMove
+from tests.support import lose, open_games, say, seated, start_series
 
 
 def pay(ann, bob):
@@ -26,12 +26,14 @@ def journal(ann, bob):
     lose(game, ann)
     pay(ann, bob)
     raise_dispute(player=ann, subject=game, proposal=Proposal("void_game"), reason="why")
+    say(ann, bob, "hello")
     return Journal(
         series=[series.pk],
         moves={(game.pk, 1): SentMove(seated(game).index(ann), "resign")},
         results={game.pk: Debt("Ann", "Bob", 250)},
         payments={"cash": SeenPayment("Ann", "Bob", 100, "confirmed")},
         disputes={"why": SeenDispute("open", replies=0, rulings=0)},
+        messages={"hello": SentMessage("Ann", "Bob")},
         screens={ann.pk: {open_games(series)[0].pk: 0}},
     )
 
@@ -42,6 +44,7 @@ FAULTS = {
     "another move": ("Move", lambda journal: journal.moves.update(dict.fromkeys(journal.moves, (0, "pile")))),
     "a lost payment": ("Payment", lambda journal: journal.payments.update(more=journal.payments["cash"])),
     "a lost ruling": ("Dispute", lambda journal: journal.disputes.update(why=SeenDispute("conceded", 0, 1))),
+    "a lost message": ("Message", lambda journal: journal.messages.update(more=journal.messages["hello"])),
     "a lost cent": ("Balance", lambda journal: journal.results.update({0: Debt("Ann", "Bob", 1)})),
     "a lost sheet": ("Series of sheet", lambda journal: journal.sheets.update({1: 1})),
     "a lost netting": ("Netting", lambda journal: journal.nettings.update({1: "booked"})),
@@ -73,6 +76,11 @@ def test_a_clock_that_is_out_is_found(journal, ann, bob, hours):
 def test_a_payment_booked_twice_is_found(journal, ann, bob):
     pay(ann, bob)
     assert [problem.split()[0] for problem in check.problems(journal)] == ["Payment", "Balance", "Balance"]
+
+
+def test_a_message_that_arrives_twice_is_found(journal, ann, bob):
+    say(ann, bob, "hello")
+    assert [problem.split()[0] for problem in check.problems(journal)] == ["Message"]
 
 
 @pytest.mark.names_its_database
