@@ -81,4 +81,6 @@ function retry(key, answer) {
 
 on("reconnected", flush);
 window.addEventListener("online", flush);
+document.addEventListener("visibilitychange", flush);
+window.addEventListener("storage", () => emit("unsent")); // another tab has sent or written one
 flush();

@@ -65,7 +65,7 @@ function keepFocus({ target, relatedTarget }) {
 
 if (scrim) {
   delegate("click", "[data-talk]", open);
-  delegate("click", "#talk-scrim, .shut-dock", (_, event) => event.detail < 2 && close());
+  delegate("click", "#talk-scrim, .shut-dock, .to-play", (_, event) => event.detail < 2 && close());
   window.addEventListener("keydown", keepKeys, true);
   window.addEventListener("pointerdown", ({ target }) => (isFocusLetGo = !box.contains(target)), true);
   document.addEventListener("focusin", keepFocus);
