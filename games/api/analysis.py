@@ -72,7 +72,7 @@ class NotReady(BaseModel):
 )
 def read_analysis(request: ApiRequest, id: int) -> GameAnalysis | JsonResponse:
     """Once the game is over. Asking puts it first in the queue, and the answer is 202 until it is ready."""
-    game = get_object_or_404(Game, pk=id, seats__player=request.auth)
+    game = get_object_or_404(Game.objects.dealt_here(), pk=id, seats__player=request.auth)
     if not game.ended_at:
         raise Conflict(
             "This game is still being played. It is analysed once it is over.", code=Code.GAME_NOT_OVER

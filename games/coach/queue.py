@@ -31,7 +31,7 @@ _just_ended: deque[int] = deque(maxlen=10_000)
 
 
 def _unqueued() -> QuerySet[Game]:
-    return Game.objects.filter(ended_at__isnull=False, analysis__isnull=True)
+    return Game.objects.dealt_here().filter(ended_at__isnull=False, analysis__isnull=True)
 
 
 def _enrol(game_ids: Iterable[int], due_at: datetime | None) -> None:
@@ -42,7 +42,8 @@ def _enrol(game_ids: Iterable[int], due_at: datetime | None) -> None:
 def ask_for(games: QuerySet[Game]) -> int:
     """Puts the newest of these that are over and not yet analysed first. Returns how many, up to 20."""
     done = (Analysis.Status.READY, Analysis.Status.IMPOSSIBLE)
-    waiting = games.filter(ended_at__isnull=False).exclude(analysis__status__in=done).order_by("-pk")
+    over = games.filter(ended_at__isnull=False, series__real_cards=False)
+    waiting = over.exclude(analysis__status__in=done).order_by("-pk")
     rows = list(waiting.values_list("pk", "analysis__status", "analysis__due_at")[:_ASKED_AT_ONCE])
     now = timezone.now()
     # Looking first keeps a page that asks again off SQLite's write lock.

@@ -119,7 +119,7 @@ class SeriesSplit(NamedTuple):
 
 def split_of_series(series: Series, reader: User) -> SeriesSplit:
     """Returns the sum of the games that count. Those still to be analysed are then done first."""
-    decided = Game.objects.filter(series=series, score__loser__isnull=False)
+    decided = Game.objects.dealt_here().filter(series=series, score__loser__isnull=False)
     done = Q(analysis__status__in=(Analysis.Status.READY, Analysis.Status.IMPOSSIBLE))
     counts = decided.aggregate(all=Count("pk"), done=Count("pk", filter=done))
     if waiting := counts["all"] - counts["done"]:

@@ -44,6 +44,10 @@ class Pad:
     def is_mine(self) -> bool:
         return self.player.pk == self.sheet.keeper_id
 
+    @property
+    def is_to_act(self) -> bool:
+        return self.sheet.is_being_kept if self.is_mine else self.sheet.status == Sheet.Status.PENDING
+
     @cached_property
     def totals(self) -> Series:
         return self.sheet.as_series(self.sheet.lines)

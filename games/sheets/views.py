@@ -84,7 +84,8 @@ def detail(request: PlayerRequest, sheet_id: int) -> HttpResponse:
     elif request.GET.get("version") == str(sheet.version):
         return HttpResponse(status=204)  # drawing it again would clear the cards that are being tapped
     numbered = {str(number): line for number, line in enumerate(sheet.lines, 1)}
-    if line := numbered.get(number := request.GET.get("game", "")):
+    number = request.GET.get("game", "")
+    if (line := numbered.get(number)) and sheet.keeper == request.user and sheet.is_being_kept:
         form = LineForm(sheet, initial={"loser": line.loser_id, "points": line.points})
         return _page(request, sheet, form, number=number)
     return _page(request, sheet, LineForm(sheet))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from django.db.models import Count, Q, Sum
+from django.utils.text import get_text_list
 
 from accounts.models import User
 from ginricky.lib.money import format_money
@@ -67,7 +68,7 @@ class Reading:
 
     @property
     def own_part(self) -> str:
-        """Returns such as "pay Ann $5.00 and get $1.00 from Bob", to follow "You would" or "You now"."""
+        """Returns such as "pay $5.00 to Ann and $1.00 to Bob", to follow "You would" or "You now"."""
         after = self.after
         if not after:
             return "owe these players nothing, and they owe you nothing"
@@ -75,9 +76,8 @@ class Reading:
         if len(after) > 3:
             return f"{verb} {format_money(abs(self.net))} in {len(after)} transfers"
         joint = "to" if self.net < 0 else "from"
-        return f"{verb} " + " and ".join(
-            f"{format_money(abs(cents))} {joint} {other}" for other, cents in after
-        )
+        parts = [f"{format_money(abs(cents))} {joint} {other}" for other, cents in after]
+        return f"{verb} {get_text_list([*parts], 'and')}"
 
     @cached_property
     def replaces(self) -> Size:

@@ -10,6 +10,7 @@ from accounts import tokens
 from accounts.chat.models import Block
 from accounts.models import User
 from games import audit
+from games.coach.queue import ask_for
 from games.models import Game, Seat
 from games.services import challenges
 from games.services.closing import close_account
@@ -269,6 +270,7 @@ def test_no_route_of_a_game_takes_real_cards_for_dealt_ones(series, ann, client_
         address = "/" + re.sub("<[^>]+>", str(game.pk), route)
         for ask in (client.get, client.post):
             assert ask(address, headers=headers).status_code in (302, 404, 405, 422), address
+    assert not ask_for(Game.objects.all())
     assert client.get("/api/v1/games", headers=headers).json()["count"] == 0
 
 

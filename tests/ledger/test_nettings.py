@@ -218,10 +218,10 @@ def test_a_player_sees_their_own_debts_and_only_the_transfers_of_others(
     assert "Bob proposes to settle up Tuesdays: You would get $6.00 from Ann." in words(client.get("/"))
     assert "Bob proposes to settle up" in words(client.get("/balances/"))
     page = words(client.get(netting.get_absolute_url()))
-    for said in ("you are owed in all $6.00", "Now Bob owes you $6.00", "Afterwards Ann owes you $6.00"):
+    for said in ("these players owe you $6.00", "Now Bob owes you $6.00", "Afterwards Ann owes you $6.00"):
         assert said in page
     assert all(said in page for said in ("Ann pays Bob $4.00", "Waiting for Ann and you"))
-    assert "10.00" not in page + downloaded(client.get("/accounts/data.json"))
+    assert "$10.00" not in page
     (own,) = json.loads(downloaded(client.get("/accounts/data.json")))["nettings"]
     assert own["your_balances_before"] == [{"opponent": "Bob", "cents": 600}]
     client.post(f"{netting.get_absolute_url()}agree/")

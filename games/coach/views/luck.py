@@ -36,7 +36,8 @@ def review(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 @require_safe
 def of_game(request: PlayerRequest, game_id: int) -> HttpResponse:
-    game = get_object_or_404(Game.objects.select_related("score"), pk=game_id, seats__player=request.user)
+    dealt = Game.objects.dealt_here().select_related("score")
+    game = get_object_or_404(dealt, pk=game_id, seats__player=request.user)
     if not request.htmx:
         return redirect("review", game_id)
     throttle(limits.ANALYSES, request.user.pk)
