@@ -11,6 +11,7 @@ NAMES = [
     "cost",
     "history",
     "home",
+    "clubs",
     "drawing",
     "move",
     "plain_sql",

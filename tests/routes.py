@@ -171,7 +171,7 @@ def access_in(scene):
     allow(ANYONE, "clubs/join/<slug:token>/", token=scene.club.token)
     of_a_club = [
         *("", "challenge/", "call/", "calls/<id:series_id>/take/", "playing/", "results/"),
-        *("games/<id:game_id>/", "standings/", "leagues/", "leagues/new/", "terms/", "qr.svg"),
+        *("games/<id:game_id>/", "standings/", "leagues/", "leagues/new/", "terms/", "settle/", "qr.svg"),
         *("replace-link/", "leave/", *under("members/", "", "promote/", "demote/", "remove/")),
     ]
     ids = {"club_id": scene.club.pk, "series_id": scene.call.pk, "game_id": playing}
@@ -180,7 +180,9 @@ def access_in(scene):
     of_a_club.append("/open-challenges/<id:series>/take")
     allow(PLAYERS, *under("api/v1/clubs/<id:id>", *of_a_club), id=scene.club.pk, series=scene.call.pk)
     # A body is read first, so these tell anyone that theirs is wrong.
-    with_a_body = under("api/v1/clubs/<id:id>/", "terms", "leagues", "remove", "promote", "demote")
+    with_a_body = under(
+        "api/v1/clubs/<id:id>/", "terms", "leagues", "nettings", "remove", "promote", "demote"
+    )
     allow(MEMBERS, *with_a_body, id=scene.club.pk)
     steps = ("", "/join", "/leave", "/start", "/close")
     allow(PLAYERS, *(f"clubs/leagues/<id:league_id>{each}/" for each in steps), league_id=scene.league.pk)

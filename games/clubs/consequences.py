@@ -1,10 +1,11 @@
 """What follows in clubs from things that happen elsewhere."""
 
 from accounts.events import AccountClosed
-from games.clubs import calls, dealing, events, leagues, services
+from games.clubs import calls, dealing, events, leagues, services, settling
 from ginricky.lib.events import after_commit, with_the_change
 from ginricky.lib.presence import Arrived
-from ledger.events import SeriesEnded
+from ledger.events import SeriesEnded, SheetConfirmed
+from ledger.nettings import services as nettings
 from ledger.terms import DAY
 
 
@@ -12,6 +13,13 @@ from ledger.terms import DAY
 def _left(event: events.Left) -> None:
     leagues.leave_all(event.club, event.player)
     calls.withdraw_all(event.club, event.player)
+    nettings.leave(player=event.player, group_key=settling.key_of(event.club))
+
+
+@with_the_change(SheetConfirmed)
+def _sheet_confirmed(event: SheetConfirmed) -> None:
+    assert event.sheet.series
+    dealing.stand_in(event.sheet.series)
 
 
 @with_the_change(AccountClosed)

@@ -8,8 +8,7 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from django.db import connection, transaction
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.clubs.models import Club, Membership, Result, Tally
@@ -35,10 +34,10 @@ def catch_up(club: Club) -> None:
         with transaction.atomic():
             row = Club.objects.filter(pk=club.pk)
             counted_to = row.select_for_update(no_key=True).get().counted_to
-            scores = list(_uncounted(club, after=max(after, counted_to)).order_by("pk")[:_BATCH])
-            _count(club, scores)
-            is_done = len(scores) < _BATCH
-            after = settled if is_done else scores[-1]["pk"]
+            games = list(_uncounted(club, after=max(after, counted_to)).order_by("score")[:_BATCH])
+            _count(club, games)
+            is_done = len(games) < _BATCH
+            after = settled if is_done else games[-1]["score"]
             club.counted_to = max(counted_to, min(after, settled))
             row.update(counted_to=club.counted_to)
 
@@ -57,41 +56,27 @@ def _settled(club: Club) -> int:
 
 
 def _uncounted(club: Club, *, after: int) -> QuerySet:
-    """Returns a query for the latest scores of the club's games, where it has not counted them."""
-    game = Game.objects.filter(series=OuterRef("series"), number=OuterRef("number"))
-    spells = Membership.objects.filter(club=club)
-    throughout = spells.filter(
-        Q(left_at=None) | Q(left_at__gt=OuterRef("over_at")), joined_at__lte=OuterRef("dealt_at")
+    """Returns a query for the club's games whose latest score it has not counted."""
+    throughout = Membership.objects.filter(
+        Q(left_at=None) | Q(left_at__gt=OuterRef("ended_at")), club=club, joined_at__lte=OuterRef("dealt_at")
     )
-    counted = Result.objects.filter(
-        club=club, series=OuterRef("series"), number=OuterRef("number"), score=OuterRef("pk")
-    )
-    return (
-        Score.objects.filter(~Exists(counted), pk__gt=after, correction=None)
-        .filter(Exists(spells.filter(player=OuterRef("series__challenger"))))
-        .annotate(
-            # Games with real cards have no deal, and are all dated by their sheet.
-            dealt_at=Coalesce(Subquery(game.values("dealt_at")), "series__started_at"),
-            over_at=Coalesce(Subquery(game.values("ended_at")), "series__ended_at"),
-        )
-        .filter(
-            Exists(throughout.filter(player=OuterRef("series__challenger"))),
-            Exists(throughout.filter(player=OuterRef("series__opponent"))),
-        )
-        .values(
-            *("pk", "series", "number", "winner", "loser", "points", "corrects", "over_at"),
-            game_id=Subquery(game.values("pk")),
-            variant=F("series__variant"),
-            stake=F("series__cents_per_point"),
-        )
+    return Game.objects.filter(
+        Exists(throughout.filter(player=OuterRef("series__challenger"))),
+        Exists(throughout.filter(player=OuterRef("series__opponent"))),
+        ~Exists(Result.objects.filter(club=club, game=OuterRef("pk"), score=OuterRef("score"))),
+        score__gt=after,
+    ).values(
+        *("pk", "score", "series", "variant", "ended_at"),
+        winner=F("score__winner"),
+        loser=F("score__loser"),
+        points=F("score__points"),
+        stake=F("series__cents_per_point"),
     )
 
 
-def _count(club: Club, scores: list[dict]) -> None:
-    corrected = {(score["series"], score["number"]) for score in scores if score["corrects"]}
-    earlier = club.results.filter(series__in={series for series, _ in corrected})
-    old = [result for result in earlier if (result.series_id, result.number) in corrected]
-    new = [_result_of(club, score) for score in scores]
+def _count(club: Club, games: list[dict]) -> None:
+    old = list(club.results.filter(game__in=[game["pk"] for game in games]))  # since corrected
+    new = [_result_of(club, game) for game in games]
     Result.objects.filter(pk__in=[result.pk for result in old]).delete()
     Result.objects.bulk_create(new)
     changes: defaultdict[tuple, Counter[str]] = defaultdict(Counter)
@@ -105,20 +90,19 @@ def _count(club: Club, scores: list[dict]) -> None:
     _add_to_tallies(club, changes)
 
 
-def _result_of(club: Club, score: dict) -> Result:
+def _result_of(club: Club, game: dict) -> Result:
     return Result(
         club=club,
-        score_id=score["pk"],
-        series_id=score["series"],
-        number=score["number"],
-        game_id=score["game_id"],
-        variant=score["variant"],
-        winner_id=score["winner"],
-        loser_id=score["loser"],
-        points=score["points"],
-        cents=score["points"] * score["stake"],
-        ended_at=score["over_at"],
-        month=f"{score['over_at'].astimezone(ZoneInfo(club.time_zone)):%Y-%m}",
+        game_id=game["pk"],
+        score_id=game["score"],
+        series_id=game["series"],
+        variant=game["variant"],
+        winner_id=game["winner"],
+        loser_id=game["loser"],
+        points=game["points"],
+        cents=game["points"] * game["stake"],
+        ended_at=game["ended_at"],
+        month=f"{game['ended_at'].astimezone(ZoneInfo(club.time_zone)):%Y-%m}",
     )
 
 

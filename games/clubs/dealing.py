@@ -5,14 +5,13 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.chat.access import blocked_with
 from accounts.models import User
 from games.clubs import events, leagues
 from games.clubs.models import League, Pairing
-from games.models import LoggedMove
 from games.services import challenges, stopping
 from ginricky.lib import limits, presence
 from ginricky.lib.events import announce
@@ -94,9 +93,8 @@ def pairing_for_sheet(first: User, second: User, variant: str, cents_per_point: 
     alike = League.objects.filter(
         status=League.Status.RUNNING, variant=variant, cents_per_point=cents_per_point
     )
-    theirs = Pairing.objects.of(first).of(second).undecided().filter(league__in=alike)
-    moved_in = LoggedMove.objects.filter(game__series=OuterRef("series"))
-    return theirs.exclude(Exists(moved_in)).select_related("league").order_by("pk").first()
+    theirs = Pairing.objects.of(first).of(second).untouched().filter(league__in=alike)
+    return theirs.select_related("league").order_by("pk").first()
 
 
 def stand_in(series: Series) -> None:
@@ -112,7 +110,7 @@ def stand_in(series: Series) -> None:
     pairing.save(update_fields=["series"])
     if dealt:
         stopping.stop_now(dealt, Series.Stop.AGREED, by=dealt.challenger)
-    announce(events.SheetStood(league, series=series))
+    announce(events.SheetStood(league, series=series, called_off=dealt))
     leagues.finish_if_decided(league)
 
 

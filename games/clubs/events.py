@@ -63,3 +63,4 @@ class PairingDealt(LeagueChanged):
 @dataclass(frozen=True, kw_only=True)
 class SheetStood(LeagueChanged):
     series: Series
+    called_off: Series | None

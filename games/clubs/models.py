@@ -3,7 +3,7 @@ from dataclasses import asdict
 from datetime import timedelta
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -108,10 +108,7 @@ class Result(models.Model):
     club = models.ForeignKey(Club, models.PROTECT, related_name="results", db_index=False)
     score = models.ForeignKey(Score, models.PROTECT, related_name="+", db_index=False)
     series = models.ForeignKey(Series, models.PROTECT, related_name="+", db_index=False)
-    number = models.PositiveIntegerField()
-    game = models.ForeignKey(
-        Game, models.PROTECT, related_name="+", null=True, db_index=False
-    )  # or real cards
+    game = models.ForeignKey(Game, models.PROTECT, related_name="+", db_index=False)
     variant = models.CharField(max_length=20)
     winner = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
     loser = models.ForeignKey(User, models.PROTECT, related_name="+", null=True, db_index=False)
@@ -125,9 +122,7 @@ class Result(models.Model):
             models.Index(fields=["club", "ended_at", "id"]),
             models.Index(fields=["club", "variant", "month"]),
         ]
-        constraints = [
-            models.UniqueConstraint(fields=["club", "series", "number"], name="result_is_counted_once")
-        ]
+        constraints = [models.UniqueConstraint(fields=["club", "game"], name="result_is_counted_once")]
 
     @property
     def counts_deals(self) -> bool:
@@ -202,6 +197,10 @@ class PairingQuerySet(models.QuerySet["Pairing"]):
 
     def undecided(self) -> "PairingQuerySet":
         return self.filter(series__ended_at=None, is_dropped=False)
+
+    def untouched(self) -> "PairingQuerySet":
+        """Returns those that are still to be dealt, or in which no move has been made."""
+        return self.undecided().exclude(Exists(Game.objects.filter(series=OuterRef("series"), version__gt=0)))
 
 
 class Pairing(models.Model):

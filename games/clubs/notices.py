@@ -114,6 +114,8 @@ def _sheet_stood(event: events.SheetStood) -> None:
     league, series = event.league, event.series
     for player in series.players:
         text = f"{league}: your sheet with {series.other(player)} stands for your pairing."
+        if event.called_off:
+            text += " The series that was dealt for it is called off."
         _tell([player], text, league.get_absolute_url())
 
 

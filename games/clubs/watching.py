@@ -40,7 +40,7 @@ class Watched:
 
 
 def game_in(club: Club, game_id: int) -> Game:
-    games = Game.objects.select_related("series__challenger", "series__opponent", "score__loser")
+    games = Game.objects.dealt_here().select_related("series__challenger", "series__opponent", "score__loser")
     game = get_object_or_404(games, pk=game_id)
     if not access.is_of_club(game, club):
         raise Http404

@@ -1,4 +1,4 @@
-"""Serve a throwaway site with played series, payments and a dispute."""
+"""Serve a throwaway site with played series, a club, payments and a dispute."""
 
 import argparse
 import os

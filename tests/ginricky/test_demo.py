@@ -17,7 +17,10 @@ def test_the_demo_serves_played_games_and_leaves_the_real_site_alone(tmp_path):
         said = ""
         while "deleted when you stop it" not in said and (line := demo.stdout.readline()):
             said += line
-        pages = {"Player": ["/history/", "/balances/"], "Admin": ["/admin/"]}
+        pages = {
+            "Player": ["/history/", "/balances/", "/clubs/1/", "/clubs/1/standings/", "/clubs/leagues/1/"],
+            "Admin": ["/admin/"],
+        }
         seen = ""
         for role, paths in pages.items():
             name, password = re.search(rf"{role} +name (\w+), password (\w+)", said).groups()
@@ -36,6 +39,15 @@ def test_the_demo_serves_played_games_and_leaves_the_real_site_alone(tmp_path):
         demo.terminate()
         demo.communicate()
     for text in ("Gin Ricky ·", "Deal Rummy ·", "Bank transfer", "<b>1</b> open dispute"):
+        assert text in seen
+    for text in (
+        "is up for a game",
+        ">Watch<",
+        "Transfers: ",
+        "Open to join",
+        "Who beats whom",
+        "Finished on",
+    ):
         assert text in seen
     assert not list(tmp_path.iterdir())
     assert not Path(re.search("Its data is in (.+)", said)[1]).exists()

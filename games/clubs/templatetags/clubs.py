@@ -1,8 +1,14 @@
 from django import template
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
+from accounts.models import User
+from games.clubs import dealing
+from games.clubs.models import Pairing
 from games.clubs.watching import Side, Watched
 from games.table import jinja
+from ledger.models import Sheet
+from ledger.terms import Terms
 
 register = template.Library()
 _CARDS = "table/cards.jinja"
@@ -23,3 +29,16 @@ def hidden_hand(side: Side, watched: Watched) -> SafeString:
 @register.simple_tag
 def stock_and_pile(watched: Watched) -> SafeString:
     return jinja.draw(_CARDS, "middle", watched.stock, watched.pile[-2:], watched.joker, False)
+
+
+@register.simple_tag
+def sheet_url(terms: Terms, opponent: User | None = None) -> str:
+    """Returns the address of a new sheet, with these terms filled in."""
+    asked = {name: getattr(terms, name) for name in ("variant", "point_stop", "deals", "cents_per_point")}
+    asked["opponent"] = opponent and opponent.username
+    return reverse("new_sheet", query={name: value for name, value in asked.items() if value is not None})
+
+
+@register.simple_tag
+def pairing_for(sheet: Sheet) -> Pairing | None:
+    return dealing.pairing_for_sheet(*sheet.players, sheet.variant, sheet.cents_per_point)

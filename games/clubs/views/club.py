@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -13,7 +13,7 @@ from accounts.chat.access import blocked_with
 from accounts.models import User
 from accounts.notifications.inbox import mark_read
 from accounts.web import PlayerRequest
-from games.clubs import access, audience, calls, watching
+from games.clubs import access, audience, calls, settling, watching
 from games.clubs.counting import catch_up
 from games.clubs.models import Club, Entrant, League, Membership, Result
 from games.clubs.views.common import attend, done, for_members, named_in
@@ -41,6 +41,8 @@ class _Member(NamedTuple):
 def detail(request: PlayerRequest, club_id: int) -> HttpResponse:
     player = request.user
     me = access.membership_of(player, club_id)
+    if request.htmx.target == "settling":
+        return render(request, "clubs/club.html#settling", {"nettings": settling.current(me.club, player)})
     club, blocked = me.club, blocked_with(player)
     if not request.htmx:
         mark_read(player, url=club.get_absolute_url())
@@ -51,6 +53,7 @@ def detail(request: PlayerRequest, club_id: int) -> HttpResponse:
     context = {
         "club": club,
         "me": me,
+        "nettings": [] if request.htmx else settling.current(club, player),
         "stamp": calls.stamp_of(club),
         "size": len(members),
         "online": sum(each.is_online for each in members),
@@ -90,7 +93,7 @@ def _rows(members: list[Membership], viewer: User, blocked: set[int]) -> list[_M
 def _results(club: Club) -> QuerySet[Result]:
     catch_up(club)
     decided = club.results.filter(winner__isnull=False).select_related("winner", "loser")
-    return decided.order_by("-ended_at", "-pk")
+    return decided.annotate(real_cards=F("series__real_cards")).order_by("-ended_at", "-pk")
 
 
 def leagues_of(me: Membership) -> QuerySet[League]:

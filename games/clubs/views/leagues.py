@@ -55,11 +55,13 @@ def detail(request: PlayerRequest, league_id: int) -> HttpResponse:
     attend(me)
     dealing.advance(league)
     table = crosstable.table_of(league)
+    untouched = league.pairings.of(request.user).untouched()
     context = {
         "league": league,
         "club": league.club,
         "table": table,
         "mine": next((row for row in table if row.player == request.user), None),
+        "by_sheet": {each for pair in untouched.values_list("first", "second") for each in pair},
         "may_run": leagues.may_run(league, me),
         "verdict": crosstable.verdict(crosstable.winners_of(league, table)),
         "present": {request.user.pk, *presence.looking_among(row.player.pk for row in table)},

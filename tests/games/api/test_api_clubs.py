@@ -2,7 +2,7 @@ from uuid import uuid4
 
 from ginricky.lib.refusals import Code
 from ledger.models import Series
-from tests.support import lose, open_games
+from tests.support import lose, open_games, owe
 
 
 def test_a_club_from_its_link_to_a_leagues_winner(ann, bob, anns, bobs, outsiders):
@@ -62,3 +62,18 @@ def test_running_a_club(anns, bobs):
     assert anns.post(f"{route}/promote", {"player": " bob"})["organisers"] == ["Ann", "Bob"]
     assert bobs.post(f"{route}/remove", {"player": "Ann"})["members"] == ["Bob"]
     anns.get(route, 404)
+
+
+def test_proposing_a_netting_among_all_members_or_some(ann, bob, outsider, anns, bobs, outsiders):
+    club = anns.post("clubs", {"name": "Gin"}, 201)
+    route = f"clubs/{club['id']}/nettings"
+    owe(ann, bob, 700)
+    owe(bob, outsider, 700)
+    bobs.post("clubs/join", {"token": club["token"]})
+    outsiders.post(route, status=404)
+    assert "Cy is not in Gin" in anns.post(route, {"players": ["Bob", "Cy"]}, 422)
+    outsiders.post("clubs/join", {"token": club["token"]})
+    for body in ("", {}, {"players": [" cy", "Bob"]}):
+        netting = anns.post(route, body, 201)
+        assert netting["transfers"] == [{"payer": "Ann", "receiver": "Cy", "cents": 700}]
+        assert (netting["status"], netting["waiting_for"]) == ("proposed", ["Bob", "Cy"])
