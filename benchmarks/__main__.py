@@ -19,6 +19,7 @@ NAMES = [
     "flood",
     "idle",
     "growth",
+    "analysis",
     "cluster",
 ]
 

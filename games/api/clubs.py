@@ -163,6 +163,7 @@ class StandingView(BaseModel):
     wins: int
     net_points: int = Field(description="Points won less points lost. A deal is one point.")
     cents: int = Field(description="Money won less money lost. Payments do not change it.")
+    without_luck: float | None = Field(description="`net_points` less the analysed games' luck, if any are.")
     few_games: bool = Field(description=f"Whether it rests on fewer than {FEW_GAMES} games.")
 
 
@@ -331,6 +332,7 @@ def list_standings(request: ApiRequest, id: int, query: Query[StandingsFilter]) 
             wins=each.wins,
             net_points=each.net_points,
             cents=each.cents,
+            without_luck=each.without_luck,
             few_games=each.rests_on_few,
         )
         for each in found[query.slice]

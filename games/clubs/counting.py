@@ -12,7 +12,10 @@ from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.clubs.models import Club, Membership, Result, Tally
+from games.coach.models import SeatFigures
+from games.coach.storing import GameAnalysed
 from games.models import Game
+from ginricky.lib.events import with_the_change
 from ledger.models import Score
 
 _BATCH = 2000
@@ -20,7 +23,7 @@ _BATCH = 2000
 _STRIDE = 500
 # Longer than any transaction: on PostgreSQL a score can commit after one with a higher id.
 _IN_FLIGHT = timedelta(minutes=10)
-_FIGURES = ("games", "wins", "net_points", "cents")
+_FIGURES = ("games", "wins", "net_points", "cents", "analysed", "luck")
 _TALLY_KEY = ("variant", "month", "player_id", "opponent_id")
 
 
@@ -87,7 +90,29 @@ def _count(club: Club, games: list[dict]) -> None:
                 won.update(games=sign, wins=sign, net_points=sign * each.points, cents=sign * each.cents)
                 lost = changes[each.variant, month, each.loser_id, each.winner_id]
                 lost.update(games=sign, net_points=-sign * each.points, cents=-sign * each.cents)
+        _add_luck(changes, results, sign)
     _add_to_tallies(club, changes)
+
+
+def _add_luck(changes: defaultdict[tuple, Counter[str]], results: list[Result], sign: int) -> None:
+    by_game = {result.game_id: result for result in results if result.winner_id}
+    for each in SeatFigures.objects.filter(game__in=by_game):
+        result = by_game[each.game_id]
+        for month in (result.month, Tally.ALL_TIME):
+            sums = changes[result.variant, month, each.player_id, each.opponent_id]
+            sums.update(analysed=sign, luck=sign * each.luck)  # type: ignore[call-overload]
+
+
+@with_the_change(GameAnalysed)
+def _count_late_luck(event: GameAnalysed) -> None:
+    """Under each club's lock, so that a game's luck is added either here or with its result, never both."""
+    game = event.game
+    spells = Membership.objects.filter(player=game.series.challenger_id)
+    clubs = Club.objects.filter(pk__in=spells.values("club")).order_by("pk")
+    for club in clubs.select_for_update(no_key=True):
+        changes: defaultdict[tuple, Counter[str]] = defaultdict(Counter)
+        _add_luck(changes, list(club.results.filter(game=game)), 1)
+        _add_to_tallies(club, changes)
 
 
 def _result_of(club: Club, game: dict) -> Result:

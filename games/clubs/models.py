@@ -143,6 +143,8 @@ class Tally(models.Model):
     wins = models.IntegerField(default=0)
     net_points = models.IntegerField(default=0)
     cents = models.BigIntegerField(default=0)
+    analysed = models.IntegerField(default=0)  # of the games
+    luck = models.FloatField(default=0)  # in those, in net points
 
     class Meta:
         constraints = [

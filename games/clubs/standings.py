@@ -19,6 +19,8 @@ class Standing:
     wins: int
     net_points: int  # won less lost; in a game of deals, a deal is one point
     cents: int
+    analysed: int = 0  # of the games
+    luck: float = 0
     place: int = 0
 
     @property
@@ -33,6 +35,15 @@ class Standing:
     def rests_on_few(self) -> bool:
         return self.games < FEW_GAMES
 
+    @property
+    def without_luck(self) -> float | None:
+        """Returns the net points, less the luck of the games that have been analysed, if any have."""
+        return round(self.net_points - self.luck, 1) if self.analysed else None
+
+    @property
+    def has_few_analysed(self) -> bool:
+        return self.analysed < FEW_GAMES
+
 
 def tallies_of(club: Club, variant: str, month: Month | None) -> QuerySet[Tally]:
     return club.tallies.filter(variant=variant, month=str(month or Tally.ALL_TIME))
@@ -42,7 +53,7 @@ def standings_of(club: Club, variant: str, month: Month | None = None) -> list[S
     """Returns everyone who has played, the most net points first. Those who are level share a place."""
     catch_up(club)
     sums = tallies_of(club, variant, month).values_list("player")
-    rows = list(sums.annotate(Sum("games"), Sum("wins"), Sum("net_points"), Sum("cents")))
+    rows = list(sums.annotate(*map(Sum, ("games", "wins", "net_points", "cents", "analysed", "luck"))))
     players = User.objects.only("username", "name_key").in_bulk([row[0] for row in rows])
     standings = [Standing(players[player], games, *rest) for player, games, *rest in rows if games]
     standings.sort(key=lambda each: (-each.net_points, -each.wins, each.player.name_key))

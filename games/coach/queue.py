@@ -13,7 +13,7 @@ from django.utils import timezone
 from games.coach.analyst import Analyst
 from games.coach.models import Analysis
 from games.coach.storing import store
-from games.models import Game
+from games.models import Game, GameQuerySet
 from games.services.events import GameEnded
 from ginricky.lib.events import after_commit
 from ginricky.lib.queues import Queue, served
@@ -39,10 +39,10 @@ def _enrol(game_ids: Iterable[int], due_at: datetime | None) -> None:
     Analysis.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def ask_for(games: QuerySet[Game]) -> int:
+def ask_for(games: GameQuerySet) -> int:
     """Puts the newest of these that are over and not yet analysed first. Returns how many, up to 20."""
     done = (Analysis.Status.READY, Analysis.Status.IMPOSSIBLE)
-    over = games.filter(ended_at__isnull=False, series__real_cards=False)
+    over = games.dealt_here().filter(ended_at__isnull=False)
     waiting = over.exclude(analysis__status__in=done).order_by("-pk")
     rows = list(waiting.values_list("pk", "analysis__status", "analysis__due_at")[:_ASKED_AT_ONCE])
     now = timezone.now()

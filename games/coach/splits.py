@@ -16,7 +16,7 @@ from games.rules.engine import Ending
 from ginricky.lib.words import counted
 from ledger.models import Series
 
-_CUT_SHORT = {Ending.RESIGNED: "the resignation", Ending.CLAIMED: "the clock"}
+_CUT_SHORT = {Ending.RESIGNED: ", or down to resigning", Ending.CLAIMED: ", or down to the clock"}
 
 
 class Part(NamedTuple):
@@ -75,7 +75,7 @@ class _Amounts:
         words = f"{', '.join(first)}, and {last}" if first else last
         if self.rest:
             way = "for" if self.rest > 0 else "against"
-            words += f"; {size(self.rest)} {way} you is {f'{besides} or ' if besides else ''}unexplained"
+            words += f". The other {size(self.rest)} {way} you is unexplained{besides}"
         return f"{words}."
 
     def parts(self) -> list[Part]:
@@ -119,7 +119,9 @@ class SeriesSplit(NamedTuple):
 
 def split_of_series(series: Series, reader: User) -> SeriesSplit:
     """Returns the sum of the games that count. Those still to be analysed are then done first."""
-    decided = Game.objects.dealt_here().filter(series=series, score__loser__isnull=False)
+    if series.real_cards:
+        return SeriesSplit(None, 0)
+    decided = Game.objects.filter(series=series, score__loser__isnull=False)
     done = Q(analysis__status__in=(Analysis.Status.READY, Analysis.Status.IMPOSSIBLE))
     counts = decided.aggregate(all=Count("pk"), done=Count("pk", filter=done))
     if waiting := counts["all"] - counts["done"]:

@@ -1,5 +1,6 @@
 """Keeping what the analyst found."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -7,7 +8,14 @@ from django.db import transaction
 from games.bots.advice import Unit
 from games.coach.models import Analysis, Exercise, SeatFigures
 from games.models import Game, Seat
-from ledger.locks import lock_players
+from ginricky.lib.events import announce
+
+
+@dataclass(frozen=True)
+class GameAnalysed:
+    """Its SeatFigures have just been written."""
+
+    game: Game
 
 
 class MoveFigures(NamedTuple):
@@ -32,7 +40,6 @@ def store(game: Game, found: dict[str, Any] | None) -> None:
     if not waiting.update(status=status, due_at=None, **found or {}) or not found or not found["figures"]:
         return
     seats = list(game.seats.select_related("player"))
-    lock_players(*(seat.player for seat in seats))  # nothing is kept for an account that is closing
     mistakes = [_mistakes_of(seat, game, found) for seat in seats]
     SeatFigures.objects.bulk_create(
         _figures_of(seat, found["figures"], own) for seat, own in zip(seats, mistakes, strict=True)
@@ -40,6 +47,7 @@ def store(game: Game, found: dict[str, Any] | None) -> None:
     Exercise.objects.bulk_create(
         each for own in mistakes for each in own if not (each.player.is_computer or each.player.closed_at)
     )
+    announce(GameAnalysed(game))
 
 
 def _mistakes_of(seat: Seat, game: Game, found: dict[str, Any]) -> list[Exercise]:

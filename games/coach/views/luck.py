@@ -36,8 +36,7 @@ def review(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 @require_safe
 def of_game(request: PlayerRequest, game_id: int) -> HttpResponse:
-    dealt = Game.objects.dealt_here().select_related("score")
-    game = get_object_or_404(dealt, pk=game_id, seats__player=request.user)
+    game = get_object_or_404(Game.objects.dealt_here(), pk=game_id, seats__player=request.user)
     if not request.htmx:
         return redirect("review", game_id)
     throttle(limits.ANALYSES, request.user.pk)

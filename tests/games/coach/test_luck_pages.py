@@ -4,12 +4,17 @@ import re
 
 import pytest
 
-from games.coach.models import Exercise
+from games.clubs.models import Club
+from games.clubs.standings import standings_of
+from games.coach import queue
+from games.coach.models import Analysis, Exercise
 from games.coach.splits import split_of_game, split_of_series
 from games.models import Game
 from games.services import stopping
-from tests.games.coach.scenes import HTMX, analysed, careless_game, with_figures
-from tests.support import dispute, lose, lost_game, move, open_games, rule, seated, start_series, words
+from ledger.months import Month
+from tests.games.clubs.scenes import club_of
+from tests.games.coach.scenes import HTMX, analysed, careless_game, with_figures, work_off
+from tests.support import dispute, lose, lost_game, move, open_games, owe, rule, seated, start_series, words
 
 
 def figures_in(split):
@@ -25,11 +30,14 @@ def figures_in(split):
         ),
         (
             {"luck": 4.4, "mistakes": (2,), "slips": 1.4, "theirs": 1.4},
-            "The cards gave you about 4, your moves cost about 3, and their moves gave you about 1; "
-            "12 against you is the resignation or unexplained.",
+            "The cards gave you about 4, your moves cost about 3, and their moves gave you about 1. "
+            "The other 12 against you is unexplained, or down to resigning.",
         ),
         ({"luck": -9.2, "slips": 0.9}, "The cards cost you about 9, and your small slips about 1."),
-        ({"luck": 0.2}, "The cards were about even; 10 against you is the resignation or unexplained."),
+        (
+            {"luck": 0.2, "mistakes": (9.9,)},
+            "The cards were about even, and one of your moves cost about 10.",
+        ),
     ],
 )
 def test_the_parts_of_a_result_add_up_to_it_for_both_players(ann, bob, figures, sentence):
@@ -44,11 +52,11 @@ def test_the_parts_of_a_result_add_up_to_it_for_both_players(ann, bob, figures, 
 def test_a_deal_is_split_in_chances_and_its_series_in_deals(ann, bob):
     game = with_figures(careless_game(ann, bob, "rummy", moves=0), ann, luck=-0.3, mistakes=(0.05,))
     assert split_of_game(game, ann).sentence.startswith(
-        "You lost from even chances. The cards cost you about 30%, and one of your moves about 5%; 15% "
+        "You lost from even chances. The cards cost you about 30%, and one of your moves about 5%. "
     )
     assert split_of_series(game.series, ann).split.sentence == (
         "Over 1 deal you are 1 deal down. The cards cost you about 0.6 deals, and one of your moves "
-        "about 0.1; 0.3 against you is unexplained."
+        "about 0.1. The other 0.3 against you is unexplained."
     )
 
 
@@ -86,6 +94,38 @@ def test_sums_follow_rulings_and_leave_out_games_with_no_result(ann, bob, review
     for part in ("a game2.0", "in points−8", "money−$0.80", "From only 2 games", "still being analysed"):
         assert part in progress
     assert re.search("Holding high cards too long.*2 times4 points in all", progress)
+
+
+def test_games_with_real_cards_are_never_analysed_or_waited_for(ann, bob, client_of, monkeypatch):
+    series, client = owe(ann, bob, 100), client_of(ann)
+    assert "Was it luck" not in client.get(series.get_absolute_url()).text
+    assert "Nothing to measure yet" in client.get("/history/progress/").text
+    for page in ("luck", "review", "share"):
+        assert client.get(f"/games/{series.games.get().pk}/{page}/", headers=HTMX).status_code == 404
+    monkeypatch.setattr(queue.QUEUE, "_sweep_at", 0)
+    work_off()
+    assert not Analysis.objects.exists()
+
+
+def test_a_clubs_standings_take_the_luck_out_whichever_comes_first(ann, bob, reviewer, client_of):
+    club = club_of(ann, bob)
+
+    def without_luck(month=None):
+        rows = standings_of(Club.objects.get(pk=club.pk), "ricky", month)
+        return {row.player: (row.net_points, row.analysed, row.without_luck) for row in rows}
+
+    counted_first = lost_game(ann, bob)
+    owe(ann, bob, 100)
+    assert without_luck() == {ann: (-10, 0, None), bob: (10, 0, None)}
+    with_figures(counted_first, ann, luck=-4)
+    analysed_first = with_figures(lost_game(ann, bob), ann, luck=-17)
+    assert without_luck() == {ann: (-20, 2, 1), bob: (20, 2, -1)}
+    assert without_luck(Month.parse(club.results.first().month)) == without_luck()
+    rule(reviewer, dispute(ann, analysed_first, "void_game"), "correct", loser=bob, points=6)
+    assert without_luck() == {ann: (-4, 2, 17), bob: (4, 2, -17)}
+    rule(reviewer, dispute(ann, counted_first, "void_game"), "void_game")
+    assert without_luck() == {ann: (6, 1, 23), bob: (-6, 1, -23)}
+    assert "+6 +23.0*" in words(client_of(bob).get(f"/clubs/{club.pk}/standings/"))
 
 
 def test_progress_sets_the_latest_games_against_those_before(ann, bob, client_of):
