@@ -42,7 +42,8 @@ def partner(player: User, other_id: int) -> User:
 
 
 def stretch(player: User, other: User, *, before: int | None = None) -> Stretch:
-    most, found = limits.MESSAGES_SHOWN, []
+    most = limits.MESSAGES_SHOWN
+    found: list[Message] = []
     # One way at a time, so that each query reads just its page from the index however long the thread is.
     for sender, recipient in ((player, other), (other, player)):
         one_way = Message.objects.filter(

@@ -12,6 +12,7 @@ from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.chat import selectors, services
+from accounts.chat.access import check_may_write
 from accounts.chat.models import Message
 from accounts.models import User
 from accounts.web import PlayerRequest
@@ -47,6 +48,12 @@ def context(request: HttpRequest) -> dict[str, object]:
 @require_safe
 def threads(request: PlayerRequest) -> HttpResponse:
     player = request.user
+    if not request.htmx and (name := request.GET.get("with")):
+        try:
+            check_may_write(player, other := _named(name))
+            return redirect("thread", other.pk)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
     shown = {
         "page": Paginator(selectors.threads_of(player), _THREADS_PER_PAGE).get_page(request.GET.get("page")),
         "muted": selectors.muted_by(player),
@@ -121,13 +128,17 @@ def read(request: PlayerRequest, other_id: int) -> HttpResponse:
 @require_POST
 def choose(request: PlayerRequest, choice: str) -> HttpResponse:
     """By name, so that a stranger who keeps sending challenges can be blocked too."""
-    name = request.POST.get("name", "")
-    if not (other := User.objects.named(name)):
-        raise Refused(f"Nobody here is called “{name.strip()[:40]}”.", code=Code.NO_SUCH_PLAYER)
+    other = _named(request.POST.get("name", ""))
     CHOICES[choice].service(player=request.user, other=other)
     messages.success(request, CHOICES[choice].outcome.format(other))
     back = redirect_back(request, reverse("threads")) if request.htmx else redirect("threads")
     return htmx.after_action(request, back, Topic.CHAT)
+
+
+def _named(name: str) -> User:
+    if not (other := User.objects.named(name)):
+        raise Refused(f"Nobody here is called “{name.strip()[:40]}”.", code=Code.NO_SUCH_PLAYER)
+    return other
 
 
 def _message_id(text: str) -> int | None:

@@ -35,11 +35,11 @@ export function showTheirs(player, { id, reaction, read }) {
 
 function paint() {
   for (const link of all("[data-talk]")) {
-    const { talk: player, name } = link.dataset;
+    const player = link.dataset.talk;
     const [count, unread] = [link.querySelector(".count"), markOf(player)?.unread ?? ""];
     if (count.textContent !== unread) {
       Object.assign(count, { textContent: unread, hidden: !unread });
-      link.ariaLabel = `Talk with ${name}${unread && `, ${unread} unread`}`;
+      link.ariaLabel = link.ariaLabel.replace(/(, \d+ unread)?$/, unread && `, ${unread} unread`);
     }
     const [heading, words] = [link.closest(".table > header"), showing.get(player)?.words];
     if (!words) heading?.removeAttribute("data-reaction");

@@ -105,6 +105,7 @@ def test_on_a_bad_line_a_message_is_kept_and_arrives_once(visit, ann, bob):
     services.block(player=bob, other=ann)  # not through the server, so the page does not know
     send("Third")
     expect(page.locator(".unsent")).to_contain_text("Not sent. Bob is not taking messages from you.")
+    assert_accessible(page)
     page.get_by_role("button", name="Edit").tap()
     expect(page.get_by_label("Your message")).to_have_value("Third")
     page.get_by_role("button", name="Mute").tap()

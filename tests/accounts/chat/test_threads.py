@@ -49,6 +49,8 @@ def test_only_those_who_have_played_may_talk(ann, bob, outsider, game, client_of
         assert refusal.value.code == code
         assert client_of(ann).get(f"/messages/{other.pk}/").status_code == 404
     assert say(ann, bob, "Hello") == Message.objects.get()
+    assert client_of(ann).get("/messages/?with=bob").url == f"/messages/{bob.pk}/"
+    assert "once you have played each other" in words(client_of(ann).get("/messages/?with=Cy"))
 
 
 def test_another_check_opens_a_thread_which_stays_readable_without_it(ann, outsider, settings, client_of):
@@ -181,7 +183,7 @@ def test_each_way_in_is_marked_and_nothing_typed_shares_an_answer_with_a_hand(an
     for text in (*pages.values(), table_frame()):
         assert link in text
         assert "secret word" not in text
-    assert all("Talk with Ann, 1 unread" in pages[address] for address in marked)
+    assert all(', 1 unread"' in pages[address] for address in marked)
     assert 'data-unread="1"' in browser.get("/messages/unread/", headers=HTMX).text
 
 

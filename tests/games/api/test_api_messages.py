@@ -11,6 +11,7 @@ def test_a_thread_is_written_once_and_read_newest_first(ann, bob, anns, bobs, ou
     first = anns.post("messages", body, 201)
     assert anns.post("messages", body, 201) == first
     assert list(first) == ["id", "from", "to", "text", "at"]
+    assert list(first) == list(anns.get("openapi.json")["components"]["schemas"]["MessageView"]["properties"])
     assert (first["from"], first["to"], first["text"]) == ("Ann", "Bob", "Привет <b>")
     anns.post("messages", body | {"text": "Another"}, 409)
     assert anns.code == Code.KEY_REUSED
