@@ -57,12 +57,22 @@ class Thought(NamedTuple):
     after: Floats  # and after the throw
 
 
+class Table(NamedTuple):
+    """The games that are still open after one turn, with every card face up."""
+
+    games: Ints
+    hands: np.ndarray  # by game, seat and card
+    stock: np.ndarray  # by game and card
+    top: Ints
+
+
 @dataclass
 class Round:
     reader: Network
     judge: Network
     rng: np.random.Generator
     size: int
+    for_reader: bool = True  # its lessons take long to draw up
 
     def __post_init__(self) -> None:
         rng, size = self.rng, self.size
@@ -80,8 +90,10 @@ class Round:
         self.net_points = np.zeros((size, 2), np.float32)
         self.thoughts: list[Thought] = []
         self.readings: list[Lessons] = []
+        self.tables = [self._table()]  # after the deal, and after each turn
         while len(self.open) and self.memory.turns < MAX_TURNS:
             self._play_turn()
+            self.tables.append(self._table())
 
     def results(self) -> list[float]:
         """The expert's net points a game against easy and against medium."""
@@ -104,6 +116,10 @@ class Round:
             outputs += [0] * len(inputs[-2]) + [1] * len(inputs[-1])
         scaled = np.concatenate(targets)[:, None] / POINTS_PER_UNIT
         return Lessons(np.concatenate(inputs), scaled, np.eye(2, dtype=np.float32)[outputs])
+
+    def _table(self) -> Table:
+        hands = self.hands[self.open] > 0
+        return Table(self.open, hands, ~hands.any(1) & (self.memory.pile[:, :52] == 0), self.memory.top)
 
     def _play_turn(self) -> None:
         games, memory, seat = self.open, self.memory, self.memory.turns % 2
@@ -135,9 +151,9 @@ class Round:
     def _think(self, games: Ints, memory: Memory, draws: Floats) -> tuple[np.ndarray, Ints]:
         seat, rows = memory.turns % 2, np.arange(len(games))
         hands = self.hands[games, seat]
-        self.readings.append(
-            _reading(hands, self.hands[games, 1 - seat], self.players[games, 1 - seat], memory)
-        )
+        if self.for_reader:
+            theirs, levels = self.hands[games, 1 - seat], self.players[games, 1 - seat]
+            self.readings.append(_reading(hands, theirs, levels, memory))
         belief = believe(self.reader, hands, memory)
         pile, stock = (weigh(self.judge, hands + card, belief) for card in (ALONE[memory.top], draws))
         is_top = pile.cards == memory.top[:, None]

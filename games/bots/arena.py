@@ -4,19 +4,29 @@ import hashlib
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from math import sqrt
 from random import Random
-from statistics import NormalDist, fmean, stdev
+from statistics import NormalDist, fmean, pvariance, stdev
 from time import thread_time
 from typing import NamedTuple
 
-from games.bots import bots_for
-from games.rules import VARIANTS, deal, play, view_of
+from games.bots import analysis, bots_for
+from games.rules import VARIANTS, Move, deal, play, view_of
 
 _DEALS_PER_TASK = 5
+
+
+class Split(NamedTuple):
+    """One game's analysis from player A's side, in net points."""
+
+    luck: float
+    given_away: float
+    opponent_given_away: float
+    seconds: float
 
 
 class Game(NamedTuple):
@@ -27,6 +37,7 @@ class Game(NamedTuple):
     net_points: int
     moves: tuple[int, int]
     think_seconds: tuple[float, float]
+    split: Split | None = None
 
 
 Pair = tuple[Game, Game]
@@ -40,26 +51,27 @@ class Match:
     deals: int
     seed: int
 
-    def play(self, jobs: int = 1) -> Iterator[Pair]:
+    def play(self, jobs: int = 1, *, analyse: bool = False) -> Iterator[Pair]:
         """Both games of each deal, in dealing order however many processes play them."""
-        numbers = range(self.deals)
+        numbers, play_deal = range(self.deals), partial(self.play_deal, analyse=analyse)
         jobs = min(jobs, len(numbers[::_DEALS_PER_TASK]))
         if jobs == 1:
-            yield from map(self.play_deal, numbers)
+            yield from map(play_deal, numbers)
             return
         with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker) as pool:
-            yield from pool.map(self.play_deal, numbers, chunksize=_DEALS_PER_TASK)
+            yield from pool.map(play_deal, numbers, chunksize=_DEALS_PER_TASK)
 
-    def play_deal(self, number: int) -> Pair:
+    def play_deal(self, number: int, *, analyse: bool = False) -> Pair:
         secret = hashlib.sha256(f"arena:{self.seed}:{number}".encode()).digest()
-        return self._play_game(secret, seat_of_a=0), self._play_game(secret, seat_of_a=1)
+        return self._play_game(secret, 0, analyse), self._play_game(secret, 1, analyse)
 
-    def _play_game(self, secret: bytes, seat_of_a: int) -> Game:
+    def _play_game(self, secret: bytes, seat_of_a: int, analyse: bool) -> Game:
         players = [bots_for(self.variant).players[level] for level in (self.a, self.b)]
         # Dice belong to the seat, so that a player against itself comes out exactly level.
         dice = [Random(secret + bytes([seat])) for seat in (0, 1)]
         moves, seconds = [0, 0], [0.0, 0.0]
         state = deal(VARIANTS[self.variant], secret)
+        log = []
         while (seat := state.to_move) is not None:
             side = 0 if seat == seat_of_a else 1
             view = view_of(state, seat)
@@ -67,6 +79,7 @@ class Match:
             move = players[side](view, dice[seat])
             seconds[side] += thread_time() - started
             moves[side] += 1
+            log.append((seat, move))
             state = play(state, seat, move)
         assert state.outcome
         return Game(
@@ -75,7 +88,15 @@ class Match:
             net_points=state.outcome.points[1 - seat_of_a] - state.outcome.points[seat_of_a],
             moves=(moves[0], moves[1]),
             think_seconds=(seconds[0], seconds[1]),
+            split=self._split(secret, log, seat_of_a) if analyse else None,
         )
+
+    def _split(self, secret: bytes, log: list[tuple[int, Move]], seat_of_a: int) -> Split:
+        started = thread_time()
+        found = analysis.analyse(self.variant, secret, log)
+        figures = found.luck[seat_of_a], found.given_away[seat_of_a], found.given_away[1 - seat_of_a]
+        luck, own, theirs = (found.unit.net_points * figure for figure in figures)
+        return Split(luck, own, theirs, thread_time() - started)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +132,55 @@ def summarise(played: Iterable[Pair]) -> Result:
         mean_think_ms=_mean_think_ms(games, side=0),
         opponent_mean_think_ms=_mean_think_ms(games, side=1),
     )
+
+
+@dataclass(frozen=True, slots=True)
+class Analysed:
+    """Player A's figures from the analysis, in net points a game. Intervals are as in `Result`."""
+
+    luck: float
+    luck_ci95: float | None
+    net_points_adjusted: float  # less luck
+    net_points_adjusted_ci95: float | None
+    given_away: float
+    given_away_ci95: float | None
+    opponent_given_away: float
+    opponent_given_away_ci95: float | None
+    variance_removed: float  # from single games' net points, by taking out luck; 0 if none was
+    variance_removed_ci95: float | None
+    mean_analysis_ms: float  # processor time a game
+
+
+def summarise_analysis(played: Iterable[Pair]) -> Analysed:
+    """Returns the figures of a match that was played with `analyse`."""
+    games = [(game.net_points, game.split) for pair in played for game in pair if game.split]
+    luck, own, theirs, seconds = zip(*(split for _, split in games), strict=True)
+    adjusted = [net - split.luck for net, split in games]
+    return Analysed(
+        *_estimate(luck),
+        *_estimate(adjusted),
+        *_estimate(own),
+        *_estimate(theirs),
+        *_variance_removed([net for net, _ in games], adjusted),
+        mean_analysis_ms=1000 * fmean(seconds),
+    )
+
+
+def _variance_removed(plain: Sequence[float], adjusted: Sequence[float]) -> tuple[float, float | None]:
+    """Returns the share with its interval, which is that of a ratio of two means, by the delta method."""
+    if not (variance := pvariance(plain)):
+        return 0.0, None
+    left = pvariance(adjusted) / variance
+    plain_mean, adjusted_mean = fmean(plain), fmean(adjusted)
+    pulls = [
+        ((after - adjusted_mean) ** 2 - left * (before - plain_mean) ** 2) / variance
+        for before, after in zip(plain, adjusted, strict=True)
+    ]
+    return max(1 - left, 0.0), _estimate(pulls)[1]
+
+
+def _estimate(by_game: Sequence[float]) -> tuple[float, float | None]:
+    return fmean(by_game), _half_width(list(map(fmean, zip(by_game[::2], by_game[1::2], strict=True))))
 
 
 def _half_width(by_deal: list[float]) -> float | None:

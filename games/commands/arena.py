@@ -9,7 +9,8 @@ from dataclasses import asdict
 from tqdm import tqdm
 
 from games.bots import LEVELS
-from games.bots.arena import Match, Result, summarise
+from games.bots.analysis import can_analyse
+from games.bots.arena import Analysed, Match, Result, summarise, summarise_analysis
 from games.rules import VARIANTS
 
 MAX_DEALS = 100_000
@@ -37,18 +38,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"processes: 1 to {MAX_JOBS} (default: one for each core)",
     )
+    parser.add_argument(
+        "--analyse", action="store_true", help="also split each game into luck and given away (slower)"
+    )
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
 
 
 def run(options: argparse.Namespace) -> None:
     match = Match(options.variant, options.a, options.b, options.deals, options.seed)
+    analyse = getattr(options, "analyse", False)  # a program may build the options as first released
+    if analyse and not can_analyse(match.variant):
+        raise SystemExit(f"{VARIANTS[match.variant].title} has no analysis: leave out --analyse.")
+    playing = match.play(options.jobs, analyse=analyse)
     try:
         # disable=None shows the bar on a terminal only.
-        with tqdm(match.play(options.jobs), total=match.deals, unit="deal", disable=None, leave=False) as bar:
-            result = summarise(bar)
+        with tqdm(playing, total=match.deals, unit="deal", disable=None, leave=False) as bar:
+            pairs = list(bar)
     except KeyboardInterrupt:
         raise SystemExit("The match was stopped before its last deal.") from None
-    print(json.dumps(asdict(match) | asdict(result)) if options.json else _report(match, result))
+    result = summarise(pairs)
+    figures, report = asdict(match) | asdict(result), _report(match, result)
+    if analyse:
+        analysed = summarise_analysis(pairs)
+        figures, report = figures | asdict(analysed), f"{report}\n{_analysis_report(analysed)}"
+    print(json.dumps(figures) if options.json else report)
 
 
 def _report(match: Match, result: Result) -> str:
@@ -60,6 +73,16 @@ def _report(match: Match, result: Result) -> str:
         f"Win rate    {result.win_rate:.1%}{_interval(result.win_rate_ci95, '.1%')}\n"
         f"Net points  {result.net_points:+.2f} a game{_interval(result.net_points_ci95, '.2f')}\n"
         f"Thinking    {result.mean_think_ms:.2f} ms a move (opponent: {result.opponent_mean_think_ms:.2f} ms)"
+    )
+
+
+def _analysis_report(found: Analysed) -> str:
+    adjusted = f"{found.net_points_adjusted:+.2f} a game{_interval(found.net_points_adjusted_ci95, '.2f')}"
+    return (
+        f"Luck        {found.luck:+.2f} a game{_interval(found.luck_ci95, '.2f')}\n"
+        f"Less luck   {adjusted}, with {found.variance_removed:.0%} of the variance removed\n"
+        f"Given away  {found.given_away:.2f} a game (opponent: {found.opponent_given_away:.2f})\n"
+        f"Analysing   {found.mean_analysis_ms:.0f} ms a game"
     )
 
 

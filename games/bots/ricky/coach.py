@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from games.bots.advice import Advice, Grade
 from games.bots.mistakes import Kind
 from games.bots.ricky.expert import Analysis, analyse
@@ -16,8 +18,9 @@ from games.rules.moves import TAKE_PILE
 from games.rules.ricky import MELDS, WINNING_CODES, encode, points
 
 # The judge's favourite is partly its own error, so it overstates gaps. This share of one proves true.
-_TRUE_SHARE = 0.55
-WORTH_A_REMARK = 0.75  # net points given away, on average
+_TRUE_SHARE = 0.52
+WORTH_A_REMARK = 0.6  # net points given away, on average
+_WINNING_CARDS = np.array([code % 2**52 for code in WINNING_CODES])
 
 
 class Standing(NamedTuple):
@@ -32,8 +35,8 @@ class Standing(NamedTuple):
     def of(cls, kept: Cards, view: SeatView) -> "Standing":
         away = 7 - int(nearness(row(kept))[0])
         held, unseen = (encode(cards) % 2**52 for cards in (kept, view.unseen()))
-        lacking = [code % 2**52 & ~held for code in WINNING_CODES]
-        ways = [cards for cards in lacking if cards.bit_count() == away and not cards & ~unseen]
+        lacking = _WINNING_CARDS & ~held
+        ways = lacking[(np.bitwise_count(lacking) == away) & (lacking & ~unseen == 0)].tolist()
         return cls(away, points(kept), len(set(ways)) if away == 1 else 0, len(ways))
 
 

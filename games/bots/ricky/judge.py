@@ -54,18 +54,16 @@ def describe(eights: Floats, belief: Belief) -> tuple[Ints, np.ndarray, Floats]:
     returns = 0.03 + 0.6 * (1 - belief.stock[:, None] / FULL_STOCK) ** 2
     supply = (live + 0.2 * held + returns * (1 - live - held)).repeat(8, 0)
 
-    # near[k] is, for each meld that lacks exactly k cards, how well supplied those cards are.
-    absent = 1 - kept
-    near = (absent @ ALL_MELDS.T == _MISSING) * np.exp((absent * np.log(supply)) @ ALL_MELDS.T)
-    ways, wanted = _winning_hands(near)
+    absent, near = 1 - kept, near_melds(kept, supply)
+    ways, wanted = winning_hands(near)
     wanted *= absent / supply
     sources = np.stack(
         [live, held, 1 - live - held, live * belief.cards[:, OfCard.HELPS], live * VALUES / 7], 2
     )
-    prospects = np.sqrt(_levels(wanted).reshape(5, games, 8, 52) @ sources) / 3
+    prospects = np.sqrt(levels(wanted).reshape(5, games, 8, 52) @ sources) / 3
     prospects = prospects.transpose(1, 2, 0, 3).reshape(8 * games, -1)
     stock = np.broadcast_to(belief.stock, games).repeat(8)
-    scoring = _scoring(kept, near, live.repeat(8, 0) / stock[:, None])
+    scoring = score_features(kept, near, live.repeat(8, 0) / stock[:, None])
 
     table = np.broadcast_to(np.hstack([belief.hand, belief.clock]), (games, 14)).repeat(8, 0)
     table[:, OfHand.POINTS] *= 3
@@ -94,7 +92,13 @@ def describe(eights: Floats, belief: Belief) -> tuple[Ints, np.ndarray, Floats]:
     return cards, (ways[:, 0] > 0).reshape(-1, 8), features.reshape(games, 8, -1)
 
 
-def _winning_hands(near: Floats) -> tuple[Floats, Floats]:
+def near_melds(kept: Floats, supply: Floats) -> Floats:
+    """Returns, at [k], for each meld that lacks exactly k cards, how well supplied those cards are."""
+    absent = 1 - kept
+    return (absent @ ALL_MELDS.T == _MISSING) * np.exp((absent * np.log(supply)) @ ALL_MELDS.T)
+
+
+def winning_hands(near: Floats) -> tuple[Floats, Floats]:
     """Winning hands by what their three and their four lack, and each card's part in those 1, 2, 3 away."""
     threes, fours = near[..., :_FOURS_FROM], near[..., _FOURS_FROM:]
     partners = np.concatenate([fours @ APART.T, threes @ APART], axis=2)
@@ -104,14 +108,14 @@ def _winning_hands(near: Floats) -> tuple[Floats, Floats]:
     return ways, by_distance @ ALL_MELDS
 
 
-def _levels(wanted: Floats) -> Floats:
+def levels(wanted: Floats) -> Floats:
     """Which cards win at once, which would leave few or many outs, and which help from further off."""
     one, two, three = wanted
     capped = [np.minimum(two / most, 1) for most in (1, 3, 6)]
     return np.stack([np.sign(one), *capped, np.minimum(three / 25, 1)])
 
 
-def _scoring(kept: Floats, near: Floats, next_draw: Floats) -> Floats:
+def score_features(kept: Floats, near: Floats, next_draw: Floats) -> Floats:
     """The points first, then where they lie and how fast they can fall."""
     made = near[0] * MELD_VALUES
     best = made.argmax(1)

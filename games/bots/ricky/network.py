@@ -38,6 +38,6 @@ def save(path: Path, **networks: Network) -> None:
 
 
 @cache
-def load(name: str) -> Network:
-    with np.load(WEIGHTS) as stored:
+def load(name: str, path: Path = WEIGHTS) -> Network:
+    with np.load(path) as stored:
         return Network([stored[key].astype(np.float32) for key in sorted(stored) if key.startswith(name)])

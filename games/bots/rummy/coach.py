@@ -12,7 +12,7 @@ from games.rules.engine import Phase
 from games.rules.moves import TAKE_PILE, Action
 
 # The share of a gap between two of the expert's options that proves true in games.
-_TRUE_SHARE = 0.6
+_TRUE_SHARE = 0.7
 _WORTH_A_REMARK = 0.02  # of the chance to win
 _NOTABLE_DANGER, _NOTABLE_CHANCE = 0.08, 0.03
 _TURN_ACTIONS = (Action.STOCK, Action.PILE, Action.DISCARD)

@@ -67,6 +67,15 @@ class Plans:
     spare: Ints  # the code of the cards that the plan does not use
 
 
+class Gaps(NamedTuple):
+    """By a plan's four pieces, and by plan."""
+
+    pieces: Ints
+    wanted: Ints  # the cards, jokers aside, that would help there, as bits
+    sizes: Ints  # how many holes
+    takes_joker: Flags  # by plan: whether one more would help
+
+
 class Hand:
     """13 or 14 cards, and every cut of a meld whose held part is among them."""
 
@@ -93,11 +102,11 @@ class Hand:
     def holds(self, code: Ints, card: Card) -> Flags:
         return code & 15 * self._unit[INDEX[card]] != 0
 
-    def nearest_plans(self) -> Plans:
-        """The plans that miss fewest cards."""
+    def nearest_plans(self, slack: int = 0) -> Plans:
+        """The plans that miss fewest cards, or up to `slack` more."""
         rows, _ = self._distinct_pieces()
         pieces = Parts(self.codes, SIZE[self.cuts], self.joker_room, np.zeros_like(self.codes))
-        return self.plans(pieces.at(rows), self.roles[rows], slack=0)
+        return self.plans(pieces.at(rows), self.roles[rows], slack)
 
     def _distinct_pieces(self) -> tuple[Ints, Ints]:
         """One cut for all that differ only in their holes, and the holes of them all."""
@@ -107,14 +116,18 @@ class Hand:
 
     def wanted(self) -> Cards:
         """The cards, jokers aside, that would bring a hand of 13 closer to a declaration."""
-        plans, (rows, holes) = self.nearest_plans(), self._distinct_pieces()
-        pieces = np.array([plans.pure, plans.run, plans.first, plans.second])
-        cuts, room = self.cuts[rows][pieces], self.joker_room[rows][pieces]
-        # A card that takes a joker's place helps only if the joker has somewhere else to go.
-        displaces = (room > 0) & (room == (HOLES[cuts] != NO_CARD).sum(axis=2))
-        helpful = ~displaces | (room.sum(axis=0) > self.jokers)
-        bits = int(np.bitwise_or.reduce(holes[pieces[helpful]])) & ~self._wild
+        plans = self.nearest_plans()
+        bits = int(np.bitwise_or.reduce(self.gaps(plans).wanted, axis=None))
         return tuple(card for card, index in INDEX.items() if bits >> index & 1)
+
+    def gaps(self, plans: Plans) -> Gaps:
+        """Returns what each of `nearest_plans` waits for."""
+        rows, holes = self._distinct_pieces()
+        pieces = np.array([plans.pure, plans.run, plans.first, plans.second])
+        sizes, room = (HOLES[self.cuts[rows]] != NO_CARD).sum(axis=1)[pieces], self.joker_room[rows][pieces]
+        # A card that takes a joker's place helps only if the joker has somewhere else to go.
+        displaces, takes_joker = (room > 0) & (room == sizes), room.sum(axis=0) > self.jokers
+        return Gaps(pieces, holes[pieces] * (~displaces | takes_joker) & ~self._wild, sizes, takes_joker)
 
     def plans(self, pieces: Parts, roles: Ints, slack: int) -> Plans:
         """Every plan of these pieces that misses at most `slack` cards more than the nearest does."""

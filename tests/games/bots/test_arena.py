@@ -1,9 +1,11 @@
 import argparse
 import json
+from dataclasses import replace
 
 import pytest
 
-from games.bots.arena import Game, Match, summarise
+from games.bots import ricky
+from games.bots.arena import Game, Match, Split, summarise, summarise_analysis
 from games.commands import arena
 
 
@@ -61,6 +63,51 @@ def test_the_interval_is_over_deals():
     assert result.net_points == 4
     assert result.net_points_ci95 == pytest.approx(1.96 * 2, abs=0.001)  # the deals' means are 2 and 6
     assert (result.mean_think_ms, result.opponent_mean_think_ms) == pytest.approx((2, 0.5))
+
+
+def test_the_analysis_takes_luck_out_of_single_games():
+    nets_and_lucks = [(30, 24), (-26, -28), (12, 10), (0, -2)]
+    games = [game(net)._replace(split=Split(luck, 1, 4, 0.2)) for net, luck in nets_and_lucks]
+    found = summarise_analysis([games[:2], games[2:]])
+    assert (found.luck, found.net_points_adjusted, found.given_away, found.opponent_given_away) == (
+        1,
+        3,
+        1,
+        4,
+    )
+    assert found.net_points_adjusted_ci95 == pytest.approx(1.96, abs=0.001)  # the deals' means are 4 and 2
+    assert found.variance_removed == pytest.approx(1 - 3 / 414)
+    assert found.variance_removed_ci95 == pytest.approx(1.96 * (788 * 3 / 414 - 5) / 414, abs=1e-5)
+
+
+@pytest.mark.parametrize("nets", [(0, 0), (1, -1)])
+def test_variance_removed_is_never_below_nothing(nets):
+    pair = [game(net)._replace(split=Split(luck, 0, 0, 0)) for net, luck in zip(nets, (-9, 9), strict=True)]
+    assert summarise_analysis([pair]).variance_removed == 0
+
+
+@pytest.mark.parametrize("variant", ["ricky", "rummy"])
+def test_analysing_adds_figures_in_net_points_and_changes_no_game(capsys, variant):
+    match = (variant, "expert", "easy", "--deals", "1", "--seed", "3", "--json")
+    plain, analysed = (json.loads(run(capsys, *match, *more).out) for more in ([], ["--analyse"]))
+    assert "luck" not in plain
+    assert all(analysed[name] == plain[name] for name in plain if not name.endswith("_ms"))
+    assert analysed["net_points_adjusted"] == pytest.approx(analysed["net_points"] - analysed["luck"])
+    assert analysed["given_away"] == 0 < analysed["opponent_given_away"]
+    assert analysed["net_points_adjusted_ci95"] is None
+    assert 0 <= analysed["variance_removed"] <= 1
+
+
+def test_a_player_against_itself_has_no_luck_over_both_seats(capsys):
+    out = run(capsys, "ricky", "medium", "medium", "--deals", "1", "--analyse").out
+    assert "Luck        +0.00 a game\n" in out
+
+
+def test_a_game_with_no_analyst_plays_but_is_not_analysed(capsys, monkeypatch):
+    monkeypatch.setattr(ricky, "BOTS", replace(ricky.BOTS, analyst=None))
+    assert figures(capsys, "easy", "easy", "--deals", "1")["games"] == 2
+    with pytest.raises(SystemExit, match="Gin Ricky has no analysis"):
+        run(capsys, "ricky", "easy", "easy", "--analyse")
 
 
 def test_one_deal_has_no_interval(capsys):
