@@ -20,6 +20,8 @@ class LimitedSocket(WebSocketProtocol):
     maxMessagePayloadSize: int
 
     def sendMessage(self, *arguments: Any, **options: Any) -> None:
+        if self.state != self.STATE_OPEN:  # a page that leaves says so, and is gone before the answer
+            return
         limit, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
         try:
             super().sendMessage(*arguments, **options)
