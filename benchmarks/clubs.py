@@ -4,6 +4,7 @@ import time
 from datetime import timedelta
 from random import Random
 from statistics import median
+from unittest.mock import patch
 
 import httpx
 from django.db import connection, transaction
@@ -16,7 +17,7 @@ from benchmarks import site  # isort: split
 from accounts import tokens
 from accounts.models import User
 from benchmarks.report import report
-from games.clubs.counting import catch_up
+from games.clubs import counting
 from games.clubs.models import Club
 from games.models import Game
 from ledger.models import Score, Series
@@ -87,12 +88,14 @@ def login_of(player: User) -> dict[str, str]:
     return {"Cookie": f"sessionid={site.session_of(player)}", "Authorization": f"Bearer {token}"}
 
 
-def queries(login: dict[str, str], path: str) -> int:
+def in_this_process(login: dict[str, str], path: str) -> tuple[int, float]:
+    """Returns a page's queries, and its milliseconds of CPU."""
     client = Client(headers=login | {"Host": "localhost"})
     client.get(path)
+    start = time.process_time()
     with CaptureQueriesContext(connection) as made:
         assert client.get(path).status_code == 200
-    return len(made)
+    return len(made), 1000 * (time.process_time() - start)
 
 
 def milliseconds(client: httpx.Client, path: str) -> float:
@@ -103,14 +106,17 @@ def milliseconds(client: httpx.Client, path: str) -> float:
 
 (small, few), (large, many) = make_club(6), make_club(100)
 play(few, 100)
-with_few = {name: queries(login_of(few[0]), path) for name, path in pages(small).items()}
+with_few = {name: in_this_process(login_of(few[0]), path)[0] for name, path in pages(small).items()}
 play(many, 100_000)
-began = time.perf_counter()
-catch_up(large)
-report("Counting new games, for each 1,000", 1000 * (time.perf_counter() - began) / 100, "ms")
+with patch.object(counting, "_BATCH", 10**6):  # a year's looks, all at once
+    counting.catch_up(large)
 assert large.results.count() > 100_000
 login = login_of(many[0])
 with Server() as server, httpx.Client(base_url=server.url, headers=login, trust_env=False) as http:
     for name, path in pages(large).items():
+        count, cpu = in_this_process(login, path)
         report(f"{name}, median", median(milliseconds(http, path) for _ in range(21)), "ms", most=100)
-        report("  queries, against those with 6 members", queries(login, path), most=with_few[name])
+        report("  of CPU", cpu, "ms")
+        report("  queries, against those with 6 members", count, most=with_few[name])
+    play(many, 100)
+    report("The first look after 100 new games", milliseconds(http, large.get_absolute_url()), "ms")

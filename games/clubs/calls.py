@@ -13,7 +13,7 @@ from games.clubs.services import enter, member_in
 from games.services import challenges
 from ginricky.lib import limits
 from ginricky.lib.events import announce
-from ginricky.lib.refusals import Conflict, throttle
+from ginricky.lib.refusals import Code, Conflict, throttle
 from ledger.models import Series
 
 
@@ -61,8 +61,10 @@ def take(*, player: User, club_id: int, series_id: int) -> Series:
     series = get_object_or_404(Series.objects.with_players(), pk=series_id, call__club=club_id)
     enter(player, club_id, series.challenger)
     series.refresh_from_db()
-    if series.opponent and player in series.players and series.status != Series.Status.WITHDRAWN:
+    if series.opponent and player in series.players:
         return series
+    if series.opponent:  # said here, since accepting would take that player's lock out of order
+        raise Conflict("Someone else has already taken this challenge.", code=Code.ALREADY_ANSWERED)
     assert series.link_token
     return challenges.accept_link(player=player, token=series.link_token)
 
