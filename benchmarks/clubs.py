@@ -108,7 +108,7 @@ def milliseconds(client: httpx.Client, path: str) -> float:
 play(few, 100)
 with_few = {name: in_this_process(login_of(few[0]), path)[0] for name, path in pages(small).items()}
 play(many, 100_000)
-with patch.object(counting, "_BATCH", 10**6):  # a year's looks, all at once
+with patch.object(counting, "_BATCH", 25_000):  # a year's looks, in a few
     counting.catch_up(large)
 assert large.results.count() > 100_000
 login = login_of(many[0])

@@ -48,7 +48,7 @@ def test_standings_add_up_each_game_apart_and_ignore_payments(club, ann, bob, de
     assert figures(club, "rummy") == [("Bob", 1, 1, 1, 200), ("Dee", 1, 0, -1, -200)]
     client = client_of(bob)
     page = words(client.get(f"/clubs/{club.pk}/standings/"))
-    assert "3 Ann 2 1 −21 – −10.5* +$2.19" in page
+    assert "3 Ann 2 1 won −21 −10.5* a game – +$2.19" in page
     assert "Ann 0–1*1–0*" in page
     assert "Dee beat Ann by 31" in words(client.get(club.get_absolute_url()))
     assert "is not a month" in words(client.get(f"/clubs/{club.pk}/standings/?month=soon"))
