@@ -3,10 +3,6 @@ from django.conf import settings
 from django.db import migrations, models
 
 
-def add_the_pulse(apps, schema_editor):
-    apps.get_model("games", "Pulse").objects.create(pk=1)
-
-
 class Migration(migrations.Migration):
     dependencies = [
         ("games", "0007_settle_earlier_disputes"),
@@ -127,5 +123,4 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.RunPython(add_the_pulse, migrations.RunPython.noop),
     ]

@@ -5,8 +5,6 @@ from pathlib import Path
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.recorder import MigrationRecorder
 from tqdm import tqdm
 
 from ginricky.hosting.backups import BackupError, archive
@@ -64,18 +62,10 @@ def _rebuild(schema: Schema) -> None:
         cascade = "" if connection.vendor == "sqlite" else "CASCADE"
         for table in Schema.of_database().models:
             cursor.execute(f"DROP TABLE IF EXISTS {quoted(table)} {cascade}")
-        recorder = MigrationRecorder(connection)
-        recorder.ensure_schema()
-        recorder.flush()
-        executor = MigrationExecutor(connection)
-        # Not the plan for the targets, which would go backwards again from each that is not its app's last.
-        whole_plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        plan = [step for step in whole_plan if (step[0].app_label, step[0].name) in schema.targets]
-        executor.migrate(schema.targets, plan)
+        cursor.execute("DROP TABLE IF EXISTS django_migrations")
+        schema.create()
         if connection.vendor == "postgresql":  # adding a foreign key makes it immediate for this transaction
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
-        for table in schema.models:  # rows that a migration made are in the backup too
-            cursor.execute(f"DELETE FROM {quoted(table)}")
 
 
 def _fill(schema: Schema, path: Path, rows: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Field, Model
 
 from ginricky.hosting.backups import BackupError
@@ -26,6 +27,22 @@ class Schema:
     @classmethod
     def of_database(cls) -> "Schema":
         return cls(MigrationLoader(connection).applied_migrations, "The database")
+
+    @classmethod
+    def latest(cls) -> "Schema":
+        return cls(MigrationLoader(None).graph.nodes, "This release")
+
+    def create(self) -> None:
+        """In an empty database. One migration after another would come to the same, many times slower."""
+        recorder = MigrationRecorder(connection)
+        with connection.schema_editor() as editor:
+            for model in self.models.values():
+                if not model._meta.auto_created:  # which come with their owners
+                    editor.create_model(model)
+            if not recorder.has_table():
+                editor.create_model(recorder.Migration)
+            for app, name in self.migrations:
+                recorder.record_applied(app, name)
 
     def fields(self, table: str) -> dict[str, Field]:
         """By column."""
