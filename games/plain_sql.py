@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from accounts.logins import Login
 from accounts.models import User
-from accounts.notifications.models import Delivery
 from games.models import Game, LoggedMove, Seat
 from ginricky.lib.sql import Reader, Writer, rows, written
 from ledger.models import Series
@@ -85,7 +84,7 @@ def queue_alert(player_id: int, about: str, game_id: int, wait: timedelta) -> bo
     """Returns whether the player has any outlet for it."""
     now = timezone.now()
     times = map(connection.ops.adapt_datetimefield_value, (now, now + wait))
-    return bool(written(_ALERT, about, game_id, *times, player_id, about == Delivery.About.TURN))
+    return bool(written(_ALERT, about, game_id, *times, player_id, about == "turn"))
 
 
 def open_games_of(player_id: int) -> list[tuple]:

@@ -11,10 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.web import PlayerRequest
 from games import selectors
 from games.bots import bots_for
+from games.bots.advice import Advice
 from games.live import protocol
 from games.live.status import status_of
 from games.models import Seat
 from games.services.seats import put_away
+from games.table.tables import Table
 from games.views.home import home_at
 from ginricky.lib import htmx, limits, news
 from ginricky.lib.news import Topic
@@ -57,11 +59,16 @@ def hint(request: PlayerRequest, game_id: int) -> HttpResponse:
     if not table.view.your_turn:
         raise Refused("There is no move to make just now.")
     throttle(limits.HINTS, request.user.pk)
-    advice = table.going_out or bots_for(table.view.variant.key).hint(table.view)
+    advice = hint_at(table)
     if request.htmx:
         return render(request, "live/hint.html", {"advice": advice, "table": table})
     messages.info(request, advice.reason)
     return _back_to_the_table(request, game_id)
+
+
+def hint_at(table: Table) -> Advice:
+    """Returns the expert's move, unless the table already shows a way out: the two must not differ."""
+    return table.going_out or bots_for(table.view.variant.key).hint(table.view)
 
 
 @require_POST

@@ -53,7 +53,7 @@ function show() {
   nextButton.querySelector(".count").textContent = count;
   for (const dot of all(".presence")) {
     const isOnline = dot.classList.toggle("online", online.has(dot.dataset.player));
-    dot.title = dot.ariaLabel = isOnline ? "online" : "away";
+    dot.title = dot.ariaLabel = isOnline ? "online" : "offline";
   }
 }
 

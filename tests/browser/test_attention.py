@@ -45,10 +45,10 @@ def test_the_title_and_icon_count_waiting_games_and_one_key_goes_round_them(visi
 def test_the_table_shows_when_the_opponent_comes_online(visit, ann, bob):
     game, starter = scene(ann, bob)
     page = visit(seated(game)[1], prepare=lambda page: page.clock.install())
-    expect(page.get_by_role("img", name="away")).to_be_visible()
-    expect(visit(starter).get_by_role("img", name="online")).to_be_visible()
+    expect(table_of(page, game).get_by_role("img", name="offline")).to_be_visible()
+    expect(table_of(visit(starter), game).get_by_role("img", name="online")).to_be_visible()
     page.clock.fast_forward(20_000)
-    expect(page.get_by_role("img", name="online")).to_be_visible()
+    expect(table_of(page, game).get_by_role("img", name="online")).to_be_visible()
 
 
 def test_a_challenge_that_arrives_during_a_turn_is_pointed_out_and_moves_no_card(visit, ann, bob):

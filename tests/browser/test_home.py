@@ -9,9 +9,11 @@ from games.models import Game, Seat
 from tests.browser.checks import assert_accessible, assert_fits
 from tests.browser.playing import (
     Line,
+    at_rest,
     block_sockets,
     by_finger,
     by_mouse,
+    centre,
     expect_state,
     expect_version,
     moves_of,
@@ -75,6 +77,14 @@ def point_at(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def where_it_lies(table, move):
+    """A locator's own tap would scroll, whenever it had to wait."""
+    button = table.locator(f'button[value="{move}"]').last
+    for _ in move.split():
+        at_rest(table.page)
+        table.page.touchscreen.tap(*centre(button))
+
+
 def test_fifteen_games_fit_two_screens_and_a_turn_is_three_taps(visit, ann, friends):
     invite(friends[1], ann, cents_per_point=5)
     waiting = [Game.objects.get(pk=game) for game in status_of(ann.pk).waiting]
@@ -85,7 +95,7 @@ def test_fifteen_games_fit_two_screens_and_a_turn_is_three_taps(visit, ann, frie
     for game in waiting[:3]:
         expect(table_of(page, game)).to_be_visible()
         assert games_in_view(page) == [game.pk]
-        take_a_turn(table_of(page, game))
+        take_a_turn(table_of(page, game), where_it_lies)
     expect(page).to_have_title(f"({len(waiting) - 3}) Play · Gin Ricky")
     assert page.evaluate("scrollY") == 0
     assert [len(moves_of(game)) for game in waiting[:4]] == [2, 2, 2, 0]

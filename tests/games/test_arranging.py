@@ -5,9 +5,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from django.template.loader import render_to_string
 
-from games.bots import bots_for
 from games.rules import VARIANTS, Move, deal, play
 from games.rules.cards import PACK, without
 from games.rules.engine import Turn
@@ -18,6 +16,7 @@ from games.services.locking import lock_game
 from games.services.seats import keep_order
 from games.table import hand_order
 from games.table.tables import table_of
+from games.views.table import hint_at
 from ginricky.lib.refusals import Refused
 from tests.support import arrange, move, open_games, rig, seated, start_series
 
@@ -191,10 +190,7 @@ def test_the_button_the_hint_the_spare_card_and_the_result_agree_on_one_split(an
         ((spare, thrown),) = re.findall(
             r'class="card[^"]* out" data-card="(..)"[^>]*value="(.*?)"', table.html
         )
-        advice = bots_for(key).hint(table.view) if variant.must_declare else None
-        assert f'data-move="{thrown}"' in render_to_string(
-            "live/hint.html", {"table": table, "advice": advice}
-        )
+        assert str(hint_at(table).move) == thrown
         assert table.declaration == (thrown if variant.must_declare else "")
         won = play(state, 0, Move.parse(thrown))
         keep_order(seat, state, won)
