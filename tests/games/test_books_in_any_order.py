@@ -87,7 +87,7 @@ class Books(RuleBasedStateMachine):
         self.start = transaction.savepoint()
         self.players = [support.make_player(name) for name in ("Ann", "Bob", "Cy")]
         self.reviewer = support.make_reviewer("Rey")
-        self.booked = {Entry: [], Score: [], PaymentStep: [], NettingDebt: []}
+        self.booked = {Entry: [], Score: [], PaymentStep: []}
 
     def teardown(self):
         transaction.savepoint_rollback(self.start)
@@ -96,11 +96,6 @@ class Books(RuleBasedStateMachine):
     def begin(self, rng):
         for action in (self.challenge, self.resign_a_game, self.pay, *[self.dispute] * 3):
             action(rng)
-        for action in (self.keep_a_sheet, self.keep_a_sheet, self.propose_a_netting):
-            action(rng)
-
-    def sums(self):
-        return [sum(cents for _, cents in balances_of(player)) for player in self.players]
 
     @step
     def challenge(self, rng):
@@ -126,41 +121,6 @@ class Books(RuleBasedStateMachine):
         series, leave = any_of(Series.objects, rng), rng.choice([stopping.resign, stopping.offer_stop])
         for player in series.players:
             leave(player=player, series_id=series.pk)
-
-    @step
-    def keep_a_sheet(self, rng):
-        pair = rng.sample(self.players, 2)
-        games = [(rng.choice(pair), rng.randint(4, 82)) for _ in range(rng.randint(1, 2))]
-        support.handed_in(*pair, *games, cents_per_point=rng.randrange(30))
-        if rng.random() < 0.8:
-            self.answer_a_sheet(rng)
-
-    @step
-    def answer_a_sheet(self, rng):
-        sheet = any_of(Sheet.objects.unfinished(), rng)
-        if rng.random() < 0.2:
-            sheets.send_back(player=sheet.opponent, sheet_id=sheet.pk)
-            return
-        version = sheets.hand_in(player=sheet.keeper, sheet_id=sheet.pk).version
-        before = balance_between(*sheet.players)
-        sheets.confirm(player=sheet.opponent, sheet_id=sheet.pk, version=version)
-        won = sum(-points if loser == sheet.keeper_id else points for loser, points in sheet.lines)
-        assert balance_between(*sheet.players) == before + won * sheet.cents_per_point
-        happened["sheet"] += 1
-
-    @step
-    def propose_a_netting(self, rng):
-        nettings.propose(player=rng.choice(self.players), among=self.players)
-        if rng.random() < 0.4:
-            self.answer_a_netting(rng)
-
-    @step
-    def answer_a_netting(self, rng):
-        netting, before = any_of(Netting.objects.proposed(), rng), self.sums()
-        for player in rng.sample(self.players, rng.choice([1, 3, 3])):
-            answer = nettings.decline if rng.random() < 0.1 else nettings.agree
-            answer(player=player, netting_id=netting.pk)
-            assert self.sums() == before
 
     @step
     def pay(self, rng):
@@ -247,8 +207,61 @@ class Books(RuleBasedStateMachine):
         for player in User.objects.filter(is_active=False):
             assert not Payment.objects.filter(receiver=player).pending()
             assert not Series.objects.of(player).filter(status__in=["invited", "active"])
-            assert not Sheet.objects.of(player).unfinished()
-            assert not Netting.objects.of(player).proposed()
+
+    @invariant()
+    def the_audit_passes(self):
+        assert not list(audit.problems())
+
+
+class BooksOfAGroup(Books):
+    """The same, with sheets and nettings. Mixed into one run, they would crowd out the rarer rulings."""
+
+    def __init__(self):
+        super().__init__()
+        self.booked[NettingDebt] = []
+
+    def sums(self):
+        return [sum(cents for _, cents in balances_of(player)) for player in self.players]
+
+    @initialize(rng=seeds)
+    def begin(self, rng):
+        for action in (self.challenge, self.resign_a_game, *[self.keep_a_sheet] * 3, self.propose_a_netting):
+            action(rng)
+
+    @step
+    def keep_a_sheet(self, rng):
+        pair = rng.sample(self.players, 2)
+        games = [(rng.choice(pair), rng.randint(4, 82)) for _ in range(rng.randint(1, 2))]
+        support.handed_in(*pair, *games, cents_per_point=rng.randrange(30))
+        if rng.random() < 0.8:
+            self.answer_a_sheet(rng)
+
+    @step
+    def answer_a_sheet(self, rng):
+        sheet = any_of(Sheet.objects.unfinished(), rng)
+        if rng.random() < 0.2:
+            sheets.send_back(player=sheet.opponent, sheet_id=sheet.pk)
+            return
+        version = sheets.hand_in(player=sheet.keeper, sheet_id=sheet.pk).version
+        before = balance_between(*sheet.players)
+        sheets.confirm(player=sheet.opponent, sheet_id=sheet.pk, version=version)
+        won = sum(-points if loser == sheet.keeper_id else points for loser, points in sheet.lines)
+        assert balance_between(*sheet.players) == before + won * sheet.cents_per_point
+        happened["sheet"] += 1
+
+    @step
+    def propose_a_netting(self, rng):
+        nettings.propose(player=rng.choice(self.players), among=self.players)
+        if rng.random() < 0.4:
+            self.answer_a_netting(rng)
+
+    @step
+    def answer_a_netting(self, rng):
+        netting, before = any_of(Netting.objects.proposed(), rng), self.sums()
+        for player in rng.sample(self.players, rng.choice([1, 3, 3])):
+            answer = nettings.decline if rng.random() < 0.1 else nettings.agree
+            answer(player=player, netting_id=netting.pk)
+            assert self.sums() == before
 
     @invariant()
     def only_games_are_booked_under_an_open_netting(self):
@@ -258,8 +271,10 @@ class Books(RuleBasedStateMachine):
             assert not (netting.is_open and since.exclude(kind="game"))
 
     @invariant()
-    def the_audit_passes(self):
-        assert not list(audit.problems())
+    def no_sheet_or_netting_waits_on_a_closed_account(self):
+        for player in User.objects.filter(is_active=False):
+            assert not Sheet.objects.of(player).unfinished()
+            assert not Netting.objects.of(player).proposed()
 
 
 @pytest.mark.django_db
@@ -267,4 +282,9 @@ def test_the_books_hold_in_any_order():
     run_state_machine_as_test(Books, settings=settings(max_examples=20, stateful_step_count=16))
     assert {"void_game", "void_series", "correct", "reverse_payment", "count_payment"} <= set(+happened)
     assert {"the same", "another", "settled", "closed"} <= set(+happened)
+
+
+@pytest.mark.django_db
+def test_no_netting_ever_moves_anyones_sum():
+    run_state_machine_as_test(BooksOfAGroup, settings=settings(max_examples=8, stateful_step_count=12))
     assert {"sheet", "netting booked", "netting lapsed"} <= set(+happened)

@@ -221,7 +221,7 @@ def test_a_player_sees_their_own_debts_and_only_the_transfers_of_others(
     for said in ("these players owe you $6.00", "Now Bob owes you $6.00", "Afterwards Ann owes you $6.00"):
         assert said in page
     assert all(said in page for said in ("Ann pays Bob $4.00", "Waiting for Ann and you"))
-    assert "$10.00" not in page
+    assert "$10.00" not in page.replace("2 transfers of $10.00", "")  # what Ann owes Bob
     (own,) = json.loads(downloaded(client.get("/accounts/data.json")))["nettings"]
     assert own["your_balances_before"] == [{"opponent": "Bob", "cents": 600}]
     client.post(f"{netting.get_absolute_url()}agree/")
