@@ -3,7 +3,6 @@
 from dataclasses import asdict, astuple
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
@@ -15,6 +14,7 @@ from ginricky.lib import limits
 from ginricky.lib.events import announce
 from ginricky.lib.refusals import Code, Conflict, throttle
 from ledger.models import Series
+from ledger.models.series import SeriesQuerySet
 
 
 def stamp_of(club: Club) -> str:
@@ -22,7 +22,7 @@ def stamp_of(club: Club) -> str:
     return " ".join(map(str, astuple(club.terms)))
 
 
-def open_calls(club: Club) -> QuerySet[Series]:
+def open_calls(club: Club) -> SeriesQuerySet:
     waiting = Series.objects.filter(call__club=club, status=Series.Status.INVITED, opponent=None)
     return waiting.filter(challenger__in=club.memberships.current().values("player")).order_by("pk")
 

@@ -5,7 +5,6 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -14,6 +13,7 @@ from games.clubs.models import Club
 from games.clubs.services import enter
 from ginricky.lib.refusals import Code, Refused
 from ledger.models import Netting
+from ledger.models.nettings import NettingQuerySet
 from ledger.nettings import progress
 from ledger.nettings import services as nettings
 
@@ -56,7 +56,7 @@ def _active_members(club: Club) -> list[User]:
     return [each.player for each in access.members_of(club) if each.player.is_active]
 
 
-def nettings_of(club: Club, player: User) -> QuerySet[Netting]:
+def nettings_of(club: Club, player: User) -> NettingQuerySet:
     """Returns those that the player is in, the latest first. The others are none of their business."""
     return Netting.objects.of(player).filter(group=key_of(club)).order_by("-pk")
 

@@ -64,7 +64,7 @@ def test_enter_previews_a_ruling_again_and_never_books_it(visit, ann, bob, revie
 def test_a_reviewers_count_fits_the_navigation_at_every_width(visit, ann, bob, reviewer):
     dispute(ann, lost_game(ann, bob), "void_game")
     page = visit(reviewer, "/inbox/")
-    for width, height in ((320, 600), (840, 400), (900, 1100), (1130, 800)):
+    for width, height in ((320, 600), (600, 400), (840, 400), (850, 1100), (900, 1100), (1130, 800)):
         page.set_viewport_size({"width": width, "height": height})
         for name in ("Review 1", "Account"):
             expect(page.get_by_role("link", name=name, exact=True)).to_be_in_viewport(ratio=0.99)

@@ -34,9 +34,10 @@ def for_members(view: _View) -> _View:
         try:
             return view(request, **arguments)
         except access.NoLongerAMember as gone:
+            # Once, though each of a page's regions comes here.
             if str(gone) not in map(str, waiting := messages.get_messages(request)):
                 messages.warning(request, str(gone))
-            waiting.used = False  # type: ignore[attr-defined]
+            waiting.used = False  # type: ignore[union-attr]
             return HttpResponseClientRedirect(reverse("clubs")) if htmx.sent(request) else redirect("clubs")
 
     return guarded
