@@ -4,7 +4,6 @@ import asyncio
 from io import BytesIO
 from typing import Any
 
-from autobahn.exception import Disconnected
 from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 
@@ -26,8 +25,6 @@ class LimitedSocket(WebSocketProtocol):
         limit, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
         try:
             super().sendMessage(*arguments, **options)
-        except Disconnected:
-            pass  # the page closed while its answer was being drawn, and its consumer is about to hear
         finally:
             self.maxMessagePayloadSize = limit
 

@@ -39,6 +39,7 @@ def test_a_club_from_its_link_to_a_leagues_winner(ann, bob, anns, bobs, outsider
         "wins": 1,
         "net_points": 10,
         "cents": 250,
+        "without_luck": None,
         "few_games": True,
     }
     assert anns.get(f"{route}/standings?variant=ricky&limit=1") == {"items": [best], "count": 2}
