@@ -17,7 +17,7 @@ from games.coach.models import Analysis, Exercise, SeatFigures
 from games.models import Game, Seat
 from tests.servers import Server
 
-GAMES, QUEUED, PAIRS, ROUNDS, EACH_ROUND = 10_000, 1000, 20, 8, 200
+GAMES, QUEUED, PAIRS, ROUNDS, EACH_ROUND = 10_000, 1000, 10, 8, 100
 
 
 async def measure_moves(server: Server) -> None:
@@ -78,7 +78,7 @@ def measure_pages() -> None:
 
 
 player, opponent = site.new_player(), site.new_player()
-Past(player, opponent).grow_to(GAMES)
+Past(player, opponent, seed_games=10).grow_to(GAMES)
 Analysis.objects.bulk_create(
     Analysis(game_id=pk) for pk in Game.objects.values_list("pk", flat=True)[:QUEUED]
 )

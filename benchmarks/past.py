@@ -19,8 +19,9 @@ class Past:
     """Make it on an empty site, before any other game."""
 
     @transaction.atomic
-    def __init__(self, player: User, opponent: User) -> None:
-        for _ in range(SEED_GAMES // GAMES_A_SERIES):
+    def __init__(self, player: User, opponent: User, seed_games: int = SEED_GAMES) -> None:
+        self.seed_games = seed_games
+        for _ in range(seed_games // GAMES_A_SERIES):
             series = start_series(
                 player, opponent, point_stop=0, concurrent_games=GAMES_A_SERIES, cents_per_point=5
             )
@@ -33,7 +34,7 @@ class Past:
     @transaction.atomic
     def grow_to(self, games: int) -> None:
         """Copies take ids above every row that exists, so games may have been dealt in between."""
-        copies = (games - Game.objects.exclude(ended_at=None).count()) // SEED_GAMES
+        copies = (games - Game.objects.exclude(ended_at=None).count()) // self.seed_games
         tops = {model: model._default_manager.latest("pk").pk for model in MODELS}
         for model in MODELS:
             fields = model._meta.concrete_fields
