@@ -17,10 +17,11 @@ from ginricky.lib.web import shows_a_form
 def next_up(request: PlayerRequest) -> HttpResponse:
     player, variant = request.user, request.GET.get("variant")
     if game := re.fullmatch("[0-9]{1,18}", request.GET.get("game", "")):
+        game_id = int(game[0])
         # Even if all are learnt: the player has asked for this game's.
-        mistakes = practice.due_for(player).filter(game=game[0]) or player.exercises.filter(game=game[0])
+        mistakes = practice.due_for(player).filter(game=game_id) or player.exercises.filter(game=game_id)
         if mistakes:
-            return redirect("practise_mistake", int(game[0]), mistakes[0].number)
+            return redirect("practise_mistake", game_id, mistakes[0].number)
     variant = (
         variant or practice.due_for(player).values_list("variant", flat=True).first() or next(iter(VARIANTS))
     )

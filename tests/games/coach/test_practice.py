@@ -49,6 +49,8 @@ def test_a_missed_mistake_comes_back_until_it_is_learnt(ann, bob, client_of):
     client.post(address, {"move": best})
     after(timedelta(days=1000))
     assert not comes_next()
+    ann.exercises.update(due_at=None)
+    assert client.get(f"/practise/?game={game.pk}").url.startswith(f"/practise/games/{game.pk}/")
 
 
 @pytest.mark.parametrize("variant", ["ricky", "rummy"])
