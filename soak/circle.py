@@ -49,7 +49,7 @@ class Circle:
         series = (await other.api(f"{route}/confirm", {"version": sheet["version"]}))["series"]
         self.journal.series.append(series)
         self.journal.sheets[sheet["id"]] = series
-        self.journal.debts += [Debt(*names, points * _STAKE) for names, points in results]
+        self.journal.debts += [Debt(loser, winner, points * _STAKE) for (loser, winner), points in results]
 
     async def _settle_up(self, club: int, pair: tuple[Client, Client]) -> None:
         groups = [self.random.sample(self.players, size) for size in (3, SIZE)]

@@ -16,7 +16,8 @@ from ledger.nettings import services
 router = Router(tags=["Settling up as a group"])
 
 if TYPE_CHECKING:
-    _NettingStatus = _Cause = str
+    _NettingStatus = str
+    _Cause = str
 else:
     _NettingStatus, _Cause = Literal[*Netting.Status.values], Literal[*Netting.Cause.values]
 

@@ -114,6 +114,10 @@ class SheetPage(Page):
     items: list[SheetView]
 
 
+# For requests with no body.
+_UNSEEN = SheetSeen.model_validate({})
+_NO_NOTE = SheetReturn.model_validate({})
+_NO_CHANGE = SheetChange.model_validate({})
 _ANSWERS = answers(SheetView, 404, 409, 413, 422)
 
 
@@ -151,13 +155,13 @@ def read_sheet(request: ApiRequest, id: int) -> SheetView:
 
 
 @router.post("sheets/{id:id}/confirm", response=_ANSWERS, summary="Confirm a sheet")
-def confirm_sheet(request: ApiRequest, id: int, body: SheetSeen = SheetSeen()) -> SheetView:  # noqa: B008
+def confirm_sheet(request: ApiRequest, id: int, body: SheetSeen = _UNSEEN) -> SheetView:
     """Books it as an ended series, and is your consent to its stake. It needs no body."""
     return SheetView.of(services.confirm(player=request.auth, sheet_id=id, version=body.version))
 
 
 @router.post("sheets/{id:id}/return", response=_ANSWERS, summary="Send a sheet back")
-def return_sheet(request: ApiRequest, id: int, body: SheetReturn = SheetReturn()) -> SheetView:  # noqa: B008
+def return_sheet(request: ApiRequest, id: int, body: SheetReturn = _NO_NOTE) -> SheetView:
     """Its keeper may change it, and hand it in again."""
     return SheetView.of(
         services.send_back(player=request.auth, sheet_id=id, note=body.note, version=body.version)
@@ -165,7 +169,7 @@ def return_sheet(request: ApiRequest, id: int, body: SheetReturn = SheetReturn()
 
 
 @router.post("sheets/{id:id}/hand-in", response=_ANSWERS, summary="Hand in a sheet again")
-def hand_in_sheet(request: ApiRequest, id: int, body: SheetChange = SheetChange()) -> SheetView:  # noqa: B008
+def hand_in_sheet(request: ApiRequest, id: int, body: SheetChange = _NO_CHANGE) -> SheetView:
     """One of yours that was sent back, taken back, or begun on the score pad."""
     sheet = services.sheet_for(request.auth, id)
     lines = None if body.games is None else _lines(body.games, sheet.variant, *sheet.players)

@@ -7,28 +7,9 @@ from games.rules import VARIANTS
 from games.rules.cards import PACK, Cards
 from games.rules.variant import Variant
 from games.sheets.services import points_rule
-from games.views.forms import ChallengeForm
 from ginricky.lib.words import counted
 from ledger.forms import LARGEST_ID
 from ledger.models import Sheet, SheetLine
-
-
-class SheetForm(ChallengeForm):
-    """The opponent and the terms, read as a challenge's are."""
-
-    concurrent_games = turn_seconds = None  # type: ignore[assignment]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["opponent"].label = "Who is across the table?"
-        self.fields["opponent"].help_text = "They confirm the sheet afterwards, from their own account."
-        self.fields["point_stop"].help_text = "0 for none."
-        self.fields["deals"].help_text = "Most deals won takes it."
-
-    def clean_opponent(self) -> Any:
-        if "by_link" in self.data or not self.cleaned_data["opponent"]:
-            raise forms.ValidationError("Type the other player’s name.")
-        return super().clean_opponent()
 
 
 class StepForm(forms.Form):

@@ -96,6 +96,7 @@ class Books(RuleBasedStateMachine):
     def begin(self, rng):
         for action in (self.challenge, self.resign_a_game, self.pay, *[self.dispute] * 3):
             action(rng)
+        self.answer_a_disputed_payment(rng)
 
     @step
     def challenge(self, rng):
@@ -169,6 +170,13 @@ class Books(RuleBasedStateMachine):
         support.dispute(rng.choice(pair), subject, remedy, loser=rng.choice(pair), points=rng.choice([1, 40]))
         if rng.random() < 0.7:
             self.settle_a_dispute(rng)
+
+    @step
+    def answer_a_disputed_payment(self, rng):
+        payer, receiver = rng.sample(any_of(Series.objects, rng).players, 2)
+        payment = support.pay(payer, receiver, rng.randint(1, 2000), confirmed=False)
+        support.dispute(payer, payment, "count_payment")
+        rng.choice([payments.confirm, payments.decline])(player=receiver, payment_id=payment.pk)
 
     @step
     def settle_a_dispute(self, rng):
