@@ -3,7 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from functools import partial
-from itertools import permutations
+from itertools import pairwise, permutations
 from random import Random
 from unittest.mock import patch
 from uuid import uuid4
@@ -233,8 +233,20 @@ class BooksOfAGroup(Books):
 
     @initialize(rng=seeds)
     def begin(self, rng):
-        for action in (self.challenge, self.resign_a_game, *[self.keep_a_sheet] * 3, self.propose_a_netting):
+        for action in (self.challenge, self.net_a_chain, self.keep_a_sheet, self.propose_a_netting):
             action(rng)
+
+    @step
+    def net_a_chain(self, rng):
+        """Gives the players something to net, and ends a game while they agree."""
+        for pair in pairwise(rng.sample(self.players, 3)):
+            support.owe(*pair, rng.randint(1, 10_000))
+        netting = nettings.propose(player=rng.choice(self.players), among=self.players)
+        self.resign_a_game(rng)
+        before = self.sums()
+        for player in self.players:
+            netting = nettings.agree(player=player, netting_id=netting.pk)
+        assert (netting.status, self.sums()) == ("booked", before)
 
     @step
     def keep_a_sheet(self, rng):
