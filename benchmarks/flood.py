@@ -19,7 +19,7 @@ from benchmarks.report import report
 from ginricky.lib import limits
 from tests.servers import Server
 
-PAIRS, MOVES_A_SECOND, ROUNDS, SECONDS = 50, 30, 3, 5
+PAIRS, MOVES_A_SECOND, ROUNDS, SECONDS = 50, 30, 3, 4
 CSRF = "x" * 32
 
 
