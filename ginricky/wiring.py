@@ -44,6 +44,7 @@ SLOTS = {
     "balances.empty": ["slots.html#challenge"],
     "payment.badges": ["disputes/slots.html#unbooked"],
     "payment.sections": ["disputes/slots.html#payment"],
+    "sound.links": ["accounts/alerts_link.html"],
     "statement.badges": ["disputes/slots.html#line"],
     "statement.buttons": ["slots.html#head_to_head"],
 }

@@ -43,7 +43,9 @@ class Asker:
         unused = "Cookie" if is_api else "Authorization"
         options = {"headers": {name: value for name, value in self.headers.items() if name != unused}}
         if method == "post":
-            as_json = {"data": json.dumps(self.move), "content_type": "application/json"}
+            # A route refuses a body that it cannot read before it looks for anything.
+            body = {} if address.startswith("/api/v1/sheets/") else self.move
+            as_json = {"data": json.dumps(body), "content_type": "application/json"}
             options |= as_json if is_api else {"data": self.move}
         with transaction.atomic():
             response = getattr(Client(), method)(address, **options)
