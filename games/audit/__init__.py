@@ -21,23 +21,25 @@ BATCH = 100
 def problems(progress: Callable[[int], object] = lambda done: None) -> Iterator[str]:
     """Yields a line for each disagreement. `progress` is told each time that more of `size()` is done."""
     with at_one_instant():
-        for rows, check in _parts():
+        for rows, check in _parts().values():
             for batch in in_batches(rows, BATCH):
                 yield from check(batch)
                 progress(len(batch))
 
 
 def size() -> dict[str, int]:
-    names = ("games", "series", "sheets", "payments", "nettings", "players")
-    return {name: rows.count() for name, (rows, _) in zip(names, _parts(), strict=True)}
+    """Returns the rows of each kind. Programs read the first four; the others show only if there are any."""
+    counts = {name: rows.count() for name, (rows, _) in _parts().items()}
+    return {name: count for name, count in counts.items() if count or name not in ("sheets", "nettings")}
 
 
-def _parts() -> list[tuple[QuerySet[Any], Callable[[list[Any]], Iterator[str]]]]:
-    return [
-        (Game.objects.dealt_here().select_related("series__challenger", "series__opponent"), check_games),
-        (Series.objects.all(), check_series),
-        (Series.objects.filter(real_cards=True), check_sheets),
-        (Payment.objects.all(), check_payments),
-        (Netting.objects.all(), check_nettings),
-        (User.objects.all(), check_balances),
-    ]
+def _parts() -> dict[str, tuple[QuerySet[Any], Callable[[list[Any]], Iterator[str]]]]:
+    games = Game.objects.dealt_here().select_related("series__challenger", "series__opponent")
+    return {
+        "games": (games, check_games),
+        "series": (Series.objects.all(), check_series),
+        "payments": (Payment.objects.all(), check_payments),
+        "players": (User.objects.all(), check_balances),
+        "sheets": (Series.objects.filter(real_cards=True), check_sheets),
+        "nettings": (Netting.objects.all(), check_nettings),
+    }
