@@ -158,7 +158,7 @@ _COLUMNS: exports.Columns = {
     "corrected_by": lambda line: line.entry.made_by.username if line.entry.made_by else None,
     "reason": lambda line: line.entry.reason,
     "netting": lambda line: line.entry.netting_id,
-    "real_cards": lambda line: line.real_cards,
+    "cards": lambda line: line.entry.score.series.cards if line.entry.score else None,
 }
 
 

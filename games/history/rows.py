@@ -81,7 +81,7 @@ def games_table(seats: QuerySet[Seat]) -> exports.Export:
         "points": lambda row: row.score.points,
         "amount_cents": lambda row: row.cents,
         "corrected": lambda row: bool(row.score.corrects_id),
-        "real_cards": lambda row: row.seat.game.series.real_cards,
+        "cards": lambda row: row.seat.game.series.cards,
     }
     return exports.Export(columns, map(GameRow, each_of(with_results(seats))))
 
@@ -104,7 +104,7 @@ def series_table(series: QuerySet[Series], player: User) -> exports.Export:
         "points_they_lost": lambda row: None if row.series.deals else row.figures[1],
         "deals_you_won": lambda row: row.figures[0] if row.series.deals else None,
         "deals_they_won": lambda row: row.figures[1] if row.series.deals else None,
-        "real_cards": lambda row: row.series.real_cards,
+        "cards": lambda row: row.series.cards,
     }
     found = each_of(series.select_related("challenger", "opponent"))
     return exports.Export(columns, (SeriesRow(each, player) for each in found))

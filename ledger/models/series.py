@@ -92,6 +92,11 @@ class Series(models.Model):
         def get_absolute_url(self) -> str: ...
 
     @property
+    def cards(self) -> str:
+        """Returns which cards it was played with, as history's filter and the exports say it."""
+        return "real" if self.real_cards else "site"
+
+    @property
     def terms(self) -> Terms:
         kind = SheetTerms if self.real_cards else Terms
         return kind(

@@ -249,9 +249,9 @@ def test_the_rest_of_the_site_knows_its_series(series, ann, bob, client_of):
     ] == [3, 1]
     assert "3 of these were played with real cards" in words(client.get("/history/statistics/"))
     data = json.loads(downloaded(client.get("/accounts/data.json")))
-    assert [game["real_cards"] for game in data["games"]] == [True, True, True, False]
-    assert [each["real_cards"] for each in data["series"]] == [True, False]
-    assert [line["real_cards"] for line in data["statements"][0]["items"]] == [True, True, True, False]
+    assert [game["cards"] for game in data["games"]] == ["real", "real", "real", "site"]
+    assert [each["cards"] for each in data["series"]] == ["real", "site"]
+    assert [line["cards"] for line in data["statements"][0]["items"]] == ["real", "real", "real", "site"]
     assert [record["series"] for record in data["records"]] == [online.series_id]
     assert data["sheets"][0]["games"][1] == {"loser": "Bob", "points": 8}
     assert "Another sheet" in words(client.get(series.get_absolute_url()))
