@@ -1,5 +1,6 @@
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from django.db.backends.base.operations import BaseDatabaseOperations
 from django.test import Client
 from hypothesis import HealthCheck
@@ -22,9 +23,14 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--database-only"):
-        config.hook.pytest_deselected(items=[item for item in items if not _uses_the_runs_database(item)])
-        items[:] = filter(_uses_the_runs_database, items)
+    config.hook.pytest_deselected(items=[item for item in items if not _belongs_to_this_run(item)])
+    items[:] = filter(_belongs_to_this_run, items)
+
+
+def _belongs_to_this_run(item):
+    if item.get_closest_marker("postgresql_only"):
+        return connection.vendor == "postgresql"
+    return _uses_the_runs_database(item) or not item.config.getoption("--database-only")
 
 
 def _uses_the_runs_database(item):

@@ -54,6 +54,7 @@ def test_enter_previews_a_ruling_again_and_never_books_it(visit, ann, bob, revie
     page.get_by_role("radio", name="Ann").check()
     page.get_by_label("Reason").fill("Miscounted.")
     for points, owed in (("4", "$1.00"), ("8", "$2.00")):
+        page.wait_for_load_state()  # reaching the address's #ruling takes the focus
         page.get_by_label("By how many points").fill(points)
         page.keyboard.press("Enter")
         expect(page.locator(".shift")).to_contain_text(f"Balance afterAnn owes Bob {owed}")

@@ -11,9 +11,16 @@ from games.services import stopping
 from ginricky.lib import limits
 from ginricky.lib.outages import TRY_AGAIN
 from ledger import payments
+from tests.games.api.conftest import Program
+from tests.routes import set_the_scene
 from tests.support import full_disk, make_player, move, open_games, seated, start_series
 
-LISTS = ["series", "games", "games?status=open", "balances", "payments"]
+LISTS = ["series", "games", "games?status=open", "balances", "payments", "sheets", "nettings", "clubs"]
+BODIES = {
+    "moves": {"version": 0, "move": "resign"},
+    "leagues": {"name": "Winter"},
+    **{step: {"player": "Bob"} for step in ("remove", "promote", "demote")},
+}
 
 
 def routes():
@@ -32,7 +39,7 @@ def pay(player, other):
 def test_every_route_needs_a_token_and_ignores_cookies(ann, client_of, header):
     client = client_of(ann)
     for method, path in routes():
-        response = client.generic(method, path.format(id=1), headers={"Authorization": header})
+        response = client.generic(method, path.format(id=1, series=1), headers={"Authorization": header})
         assert (response.status_code, response["WWW-Authenticate"]) == (401, "Bearer"), path
         assert "token" in response.json()["detail"]
 
@@ -45,21 +52,30 @@ def test_a_token_stops_when_revoked_or_deactivated(ann, bob, anns, bobs):
     bobs.get("me", 401)
 
 
-def test_what_is_not_yours_looks_like_what_does_not_exist(ann, bob, outsiders):
-    series = start_series(ann, bob)
-    ids = {"series": series.pk, "games": open_games(series)[0].pk, "payments": pay(ann, bob).pk}
+def test_what_is_not_yours_looks_like_what_does_not_exist(db):
+    scene = set_the_scene()
+    outsiders = Program(scene.people["outsider"])
+    things = {
+        "series": scene.series,
+        "games": scene.playing,
+        "payments": scene.payment,
+        "sheets": scene.sheet,
+        "nettings": scene.netting,
+        "clubs": scene.club,
+        "leagues": scene.league,
+    }
     tried = 0
     for method, path in routes():
         if "{id}" in path:
             route = path.removeprefix("/api/v1/")
-            body = [{"version": 0, "move": "resign"}] if method == "post" else []
+            body = [BODIES.get(route.split("/")[-1], {})] if method == "post" else []
             theirs, missing = (
-                getattr(outsiders, method)(route.format(id=id), *body, status=404)
-                for id in (ids[route.split("/")[0]], 10**17)
+                getattr(outsiders, method)(route.format(id=id, series=scene.call.pk), *body, status=404)
+                for id in (things[route.split("/")[0]].pk, 10**17)
             )
             assert theirs == missing
             tried += 1
-    assert tried >= 15
+    assert tried >= 40
     for route in LISTS:
         assert outsiders.get(route) == {"items": [], "count": 0}
 

@@ -62,4 +62,4 @@ def test_bad_payments_are_refused(anns, bob, fields):
 
 
 def test_a_token_names_its_player(anns, settings):
-    assert anns.get("me") == {"name": "Ann", "currency": settings.CURRENCY}
+    assert anns.get("me") == {"name": "Ann", "currency": settings.CURRENCY, "away_until": None}

@@ -2,7 +2,6 @@ import time
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from games.jobs import pulse, reminders
@@ -106,7 +105,7 @@ def test_a_server_has_given_the_time_back_before_it_answers(server, ann, bob):
     assert Game.objects.get().clock_version == 1
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one server at a time")
+@pytest.mark.postgresql_only
 def test_a_server_that_joins_others_learns_since_when_they_have_run(db, settings):
     settings.REDIS_URL = "set, so that several may run"
     with beside_other_servers() as first:
