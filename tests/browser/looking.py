@@ -11,11 +11,14 @@ ACTING_KEYS = {"Enter", "Space", " ", "s", "p", "d", "h"}
 # The page hears of a scroll only with its next frame, so it is told at once.
 _LOOK = "dispatchEvent(new Event('scroll'))"
 _SCROLL_TO = "(element) => element.closest('main') && element.scrollIntoView({ block: 'nearest' })"
+# Playwright would wait for a card in flight too, but by scrolling the page about between its tries.
 _CAN_BE_PRESSED = f"""(element) => {{
   {_LOOK};
   const unsteady = element.isConnected ? element.closest("[data-unsteady]")
     : document.querySelector("[data-unsteady]");
-  return !unsteady && !document.querySelector(".ghosts > *");
+  const isMoving = document.getAnimations().some(({{ playState, effect }}) => playState === "running"
+    && effect.getComputedTiming().endTime < Infinity && effect.target.contains(element));
+  return !unsteady && !isMoving && !document.querySelector(".ghosts > *");
 }}"""
 
 
