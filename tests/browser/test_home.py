@@ -199,6 +199,7 @@ def test_a_game_dealt_and_ended_while_the_page_slept_is_in_the_digest_and_opens(
     expect(table_of(page, missed).locator(".result")).to_be_in_viewport()
     table_of(page, missed).get_by_role("button", name="Next game").tap()
     expect(table_of(page, open_games(series)[0])).to_be_visible()
+    expect(page.locator("[data-result]")).to_have_count(1)
     expect(page.locator("[data-result]")).to_have_id(f"result-{first.pk}")
     assert results_left(ann) == 1
 
