@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.apps import AppConfig
 from django.conf import settings
 from django.core.asgi import get_asgi_application
 from django.http import HttpResponse
@@ -9,9 +10,17 @@ from django.urls import path
 
 from ginricky import settings as ours
 
+
+class OnlyTheModels(AppConfig):
+    name = "accounts"
+
+
 settings.configure(
     ROOT_URLCONF=__name__,
-    INSTALLED_APPS=["accounts", *(f"django.contrib.{app}" for app in ("auth", "contenttypes", "sessions"))],
+    INSTALLED_APPS=[
+        f"{__name__}.OnlyTheModels",
+        *(f"django.contrib.{app}" for app in ("auth", "contenttypes", "sessions")),
+    ],
     MIDDLEWARE=[
         "django.contrib.sessions.middleware.SessionMiddleware",
         "django.middleware.csrf.CsrfViewMiddleware",

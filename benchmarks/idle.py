@@ -6,6 +6,7 @@ from statistics import median
 
 import psutil
 from django.db import transaction
+from websockets.asyncio.client import ClientConnection
 
 from benchmarks import site
 from benchmarks.players import connected, cpu_seconds, in_turn, open_socket
@@ -15,6 +16,14 @@ from tests.servers import Server
 SOCKETS, PAIRS, ROUNDS, EACH_ROUND = 5000, 20, 8, 200
 
 
+async def cpu_of_a_sync(server: Server, sockets: list[ClientConnection]) -> float:
+    before = cpu_seconds(server.process.pid)
+    for socket in sockets:
+        await socket.send('{"type": "sync"}')
+        await socket.recv()
+    return (cpu_seconds(server.process.pid) - before) * 1000 / len(sockets)
+
+
 async def main(crowded: Server, empty: Server) -> None:
     memory = psutil.Process(crowded.process.pid).memory_info
     async with connected([crowded], sessions) as among_many, connected([empty], sessions) as alone:
@@ -22,11 +31,7 @@ async def main(crowded: Server, empty: Server) -> None:
             await in_turn(pairs, 4 * EACH_ROUND)
         before = memory().rss
         sockets = [await open_socket(crowded, session) for session in idlers]
-        cpu = cpu_seconds(crowded.process.pid)
-        for socket in sockets:
-            await socket.send('{"type": "sync"}')
-            await socket.recv()
-        heartbeat = (cpu_seconds(crowded.process.pid) - cpu) * 1000 / SOCKETS
+        arrival, heartbeat = [await cpu_of_a_sync(crowded, sockets) for _ in range(2)]
         report(
             f"Memory for each of {SOCKETS:,} idle sockets",
             (memory().rss - before) / SOCKETS / 1000,
@@ -40,7 +45,8 @@ async def main(crowded: Server, empty: Server) -> None:
         assert all(socket.close_code is None for socket in sockets)
     report("A move with none, median", median(quick), "ms")
     report("A move among them, against that", median(slow) / median(quick), "×", most=1.2)
-    report("A heartbeat, CPU", heartbeat, "ms")
+    report("A player's first heartbeat, CPU", arrival, "ms")
+    report("A later one, CPU", heartbeat, "ms")
 
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
