@@ -3,11 +3,10 @@
 from axe_playwright_python.base import AXE_SCRIPT
 
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-RULES_OF_COLOUR = ["color-contrast", "link-in-text-block"]  # all that a theme can change
 NARROWEST = 320
 
-_VIOLATIONS = """async (runOnly) => {
-  const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+_VIOLATIONS = """async (tags) => {
+  const { violations } = await axe.run({ runOnly: tags, resultTypes: ["violations"] });
   return violations.flatMap(({ id, nodes }) => nodes.map((n) => `${id} ${n.target}: ${n.failureSummary}`));
 }"""
 
@@ -37,10 +36,10 @@ def assert_accessible(page):
         page.evaluate(AXE_SCRIPT)
     # Wherever a test left it, a button half under the masthead would count as too small.
     page.evaluate("scrollTo(0, 0)")
-    for theme, rules in (("dark", RULES_OF_COLOUR), ("light", WCAG_22_AA)):
+    for theme in ("dark", "light"):
         page.emulate_media(color_scheme=theme)
         settle(page)
-        violations = page.evaluate(_VIOLATIONS, rules)
+        violations = page.evaluate(_VIOLATIONS, WCAG_22_AA)
         assert not violations, f"{page.url}, {theme} theme:\n" + "\n".join(violations)
 
 
