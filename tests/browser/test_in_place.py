@@ -40,10 +40,10 @@ def test_challenges_are_declined_and_accepted_in_place(stay, ann, bob, prepare):
     unwanted, wanted = invite(ann, bob), invite(ann, bob)
     page = stay(bob, phone=True, prepare=prepare)
     button(page.locator(f"#series-{unwanted.pk}"), "Decline").press("Enter")
-    expect(page.locator(".offer:visible")).to_have_count(1)
+    expect(page.locator(".offer:not(#alerts-offer)")).to_have_count(1)
     expect(page.locator("#offers")).to_be_focused()
     button(page.locator(f"#series-{wanted.pk}"), "Accept").tap()
-    expect(page.locator(".offer:visible")).to_have_count(0)
+    expect(page.locator(".offer:not(#alerts-offer)")).to_have_count(0)
     expect(page.locator(".table").first).to_be_focused()
     expect(page.locator(".table").first).to_be_in_viewport()
 
@@ -118,7 +118,7 @@ def test_a_refusal_is_shown_and_the_region_catches_up(stay, ann, bob):
     challenges.withdraw(player=ann, series_id=series.pk)  # in this process, so the server tells nobody
     button(page, "Accept").click()
     expect(toast(page)).to_have_text("This challenge has already been withdrawn.")
-    expect(page.locator(".offer:visible")).to_have_count(0)
+    expect(page.locator(".offer:not(#alerts-offer)")).to_have_count(0)
 
 
 def test_one_question_takes_one_answer_however_slow_the_line(stay, ann, bob):
@@ -142,7 +142,7 @@ def test_a_double_tap_does_not_answer_the_next_question_too(stay, ann, bob):
     spot, posted = centre(button(page, "Decline").first), []
     page.on("request", lambda request: posted.append(request.url))
     page.mouse.click(*spot)
-    expect(page.locator(".offer:visible")).to_have_count(1)
+    expect(page.locator(".offer:not(#alerts-offer)")).to_have_count(1)
     assert centre(button(page, "Decline")) == spot
     page.mouse.click(*spot)
     page.clock.resume()
@@ -159,7 +159,7 @@ def test_a_lost_refresh_is_made_again(stay, ann, bob):
     with page.expect_event("requestfailed"):
         button(page, "Decline").click()
     page.unroute(page.url)
-    expect(page.locator(".offer:visible")).to_have_count(0)
+    expect(page.locator(".offer:not(#alerts-offer)")).to_have_count(0)
 
 
 def test_only_the_regions_of_a_changed_topic_are_fetched(stay, ann, bob):

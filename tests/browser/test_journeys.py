@@ -52,7 +52,7 @@ def test_two_friends_go_from_sign_up_to_who_owes_whom(visit, prepare, long_enoug
     expect(bobs.locator("main")).to_contain_text("2 games at a time, 25 cents a point")
     bobs.get_by_role("button", name="Accept").tap()
     expect(anns.locator(".table")).to_have_count(2)
-    expect(anns.locator(".offer:visible")).to_have_count(0)
+    expect(anns.locator(".offer:not(#alerts-offer)")).to_have_count(0)
 
     ann, bob = User.objects.get(username="Ann"), User.objects.get(username="Bob")
     pages = {ann: anns, bob: bobs}
