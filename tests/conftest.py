@@ -1,5 +1,3 @@
-import gc
-
 import pytest
 from django.core.cache import cache
 from django.db import connection
@@ -27,10 +25,6 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=[item for item in items if not _belongs_to_this_run(item)])
     items[:] = filter(_belongs_to_this_run, items)
-
-
-def pytest_collection_finish():
-    gc.freeze()  # or every full collection walks all that was imported
 
 
 def _belongs_to_this_run(item):

@@ -144,9 +144,7 @@ def _serve_seeded(port, log, seed, changed_settings):
     with open(log, "a") as output:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(output.fileno(), stream.fileno())
-    changes = pytest.MonkeyPatch()
-    changes.setattr("ginricky.hosting.startup.call_command", lambda *_, **__: None)  # it is migrated already
-    luck.seed(changes, seed)
+    luck.seed(pytest.MonkeyPatch(), seed)
     for name, value in changed_settings.items():
         setattr(settings, name, value)
     sys.argv = ["ginricky", "serve", "--port", str(port)]
