@@ -1,7 +1,5 @@
 """What holds on every route."""
 
-from uuid import uuid4
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -10,10 +8,9 @@ from games.api.app import schema
 from games.services import stopping
 from ginricky.lib import limits
 from ginricky.lib.outages import TRY_AGAIN
-from ledger import payments
 from tests.games.api.conftest import Program
 from tests.routes import set_the_scene
-from tests.support import full_disk, make_player, move, open_games, seated, start_series
+from tests.support import full_disk, make_player, move, open_games, pay, seated, start_series
 
 LISTS = ["series", "games", "games?status=open", "balances", "payments", "sheets", "nettings", "clubs"]
 BODIES = {
@@ -27,12 +24,6 @@ def routes():
     for path, operations in schema()["paths"].items():
         for method in operations:
             yield method, path
-
-
-def pay(player, other):
-    return payments.record(
-        player=player, other=other, player_paid=True, cents=5, note="", request_key=uuid4()
-    )
 
 
 @pytest.mark.parametrize("header", ["", "Bearer", "Bearer nonsense", "Bearer gr_" + "a" * 43, "Basic é"])
@@ -155,7 +146,7 @@ def test_lists_take_as_many_queries_long_as_short(ann, anns):
         other = make_player(name)
         stopping.resign(player=ann, series_id=start_series(ann, other, "rummy", cents_per_point=1).pk)
         start_series(other, ann, concurrent_games=2)
-        pay(ann, other)
+        pay(ann, other, 5, confirmed=False)
 
     def measure(route):
         with CaptureQueriesContext(connection) as queries:
