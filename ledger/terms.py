@@ -53,13 +53,18 @@ class Terms:
             )
 
     @property
+    def games_at_once(self) -> int:
+        """Returns how many games the series starts with."""
+        return min(self.concurrent_games, self.deals or self.concurrent_games)
+
+    @property
     def stakes(self) -> str:
         if not self.cents_per_point:
             return "no money"
         return f"{format_stake(self.cents_per_point)} {'per deal' if self.deals else 'a point'}"
 
     def __str__(self) -> str:
-        at_once = min(self.concurrent_games, self.deals or self.concurrent_games)
+        at_once = self.games_at_once
         pace = "one game at a time" if at_once == 1 else f"{at_once} games at a time"
         if self.deals:
             length = "a single deal" if self.deals == 1 else f"{self.deals} deals, {pace}"

@@ -48,7 +48,7 @@ def advance(league: League) -> None:
 def _room_of(league: League, players: set[int]) -> Counter[int]:
     """Returns how many more of its series each of these players could play just now."""
     if not league.is_brisk:
-        at_once = min(league.concurrent_games, league.deals or league.concurrent_games)
+        at_once = league.terms.games_at_once
         room = Counter(dict.fromkeys(players, max(1, limits.LEAGUE_GAMES_AT_ONCE // at_once)))
         running = Series.objects.filter(pairing__league=league, status=Series.Status.ACTIVE)
     else:

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.chat.access import check_not_blocked
 from accounts.models import User
-from games.models import Meeting
+from games.models import Meeting, Seat
 from games.rules import VARIANTS
 from games.services import meetings
 from games.services.events import ChallengeTurned
@@ -123,15 +123,13 @@ def _check_room(challenger: User) -> None:
 
 
 def _start(series: Series) -> None:
+    """Its players are locked, so two series that start together count each other's games."""
     for player in series.players:
-        running = Series.objects.of(player).filter(status=Series.Status.ACTIVE)
         if player.is_computer:
             continue
         player.refresh_from_db(fields=["back_on", "away_until"])  # as it is now that they are locked
-        if (
-            running.aggregate(games=Sum("concurrent_games", default=0))["games"] + series.concurrent_games
-            > limits.OPEN_GAMES
-        ):
+        open_games = Seat.objects.filter(player=player, stage=Seat.Stage.PLAYING).count()
+        if open_games + series.terms.games_at_once > limits.OPEN_GAMES:
             raise Refused(
                 f"That would give {player} more than {limits.OPEN_GAMES} open games, which is the limit.",
                 code=Code.LIMIT_REACHED,
