@@ -10,7 +10,7 @@ from games.rules import view_of
 from games.services.events import GameChanged
 from games.services.play import play_move
 from ginricky.lib.events import after_commit
-from ginricky.lib.queues import Queue, served
+from ginricky.lib.queues import FairQueue, served
 from ginricky.lib.refusals import Conflict
 
 CLAIM_SECONDS = 5
@@ -30,10 +30,11 @@ def _play(game_id: int) -> None:
 
 
 QUEUE = served(
-    Queue(
+    FairQueue(
         name="the computer's moves",
         rows=lambda: Game.objects.filter(computer_due_at__isnull=False),
         due="computer_due_at",
+        owner="series__challenger",  # the computer challenges nobody
         work=_play,
         pause=timedelta(seconds=CLAIM_SECONDS),
         idle_seconds=IDLE_SECONDS,

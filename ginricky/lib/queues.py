@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from threading import Event, Thread
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from ginricky.lib.outages import outage_behind
@@ -48,9 +48,8 @@ class Queue:
         self.has_work.set()
 
     def run_next(self) -> float:
-        """Do the most overdue row, if any is due. Returns the seconds until it should look again."""
-        in_order = self.rows().order_by(F(self.due).asc(nulls_first=True), "pk")
-        if not (first := in_order.values_list("pk", self.due).first()):
+        """Do the next row, if any is due. Returns the seconds until it should look again."""
+        if not (first := self._first()):
             return self.idle_seconds
         (row_id, due_at), now = first, timezone.now()
         if due_at and due_at > now:
@@ -58,6 +57,11 @@ class Queue:
         if self._move(row_id, due_at, to=now + self.pause):
             self._try(row_id, claimed_until=now + self.pause)
         return 0
+
+    def _first(self) -> tuple[int, datetime | None] | None:
+        """Returns the id and the due time of the row whose turn is next."""
+        in_order = self.rows().order_by(F(self.due).asc(nulls_first=True), "pk")
+        return in_order.values_list("pk", self.due).first()
 
     def _try(self, row_id: int, claimed_until: datetime) -> None:
         try:
@@ -91,6 +95,25 @@ class Queue:
                 logger.exception("The queue of %s cannot be read", self.name)
                 wait = RETRY_SECONDS
             self.has_work.wait(wait)
+
+
+@dataclass(eq=False, kw_only=True)
+class FairQueue(Queue):
+    """Goes round the owners of the rows that are due, so that one with many holds up no other."""
+
+    owner: str  # the column with their id
+    _last_owner: int = field(default=0, init=False)
+
+    def _first(self) -> tuple[int, datetime | None] | None:
+        due = self.rows().filter(**{f"{self.due}__lte": timezone.now()})
+        has_had_a_turn = Q(**{f"{self.owner}__lte": self._last_owner})
+        in_turn = due.alias(has_had_a_turn=has_had_a_turn).order_by(
+            "has_had_a_turn", self.owner, self.due, "pk"
+        )
+        if not (first := in_turn.values_list("pk", self.due, self.owner).first()):
+            return super()._first()
+        row_id, due_at, self._last_owner = first
+        return row_id, due_at
 
 
 def served(queue: Queue) -> Queue:

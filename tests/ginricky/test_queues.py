@@ -11,7 +11,7 @@ from accounts.models import User
 from accounts.notifications.models import OutgoingMail
 from games.jobs import computer
 from games.live.status import status_of
-from games.models import Game
+from games.models import Game, LoggedMove
 from ginricky.lib import queues
 from tests.support import at_once, full_disk, move, open_games, start_series
 
@@ -122,3 +122,24 @@ def test_the_computer_is_woken_by_a_move_or_by_a_page_that_waits_for_it(
     assert not wakes(lambda: status_of(ann.pk))
     assert not wakes(lambda: move(mine, ann, "stock"))
     assert wakes(lambda: move(mine, ann, f"discard {mine.load_state().hands[0][-1]}"))
+
+
+def test_the_computer_takes_turns_between_players(ann, bob, outsider):
+    for player, games in ((ann, 20), (bob, 2), (outsider, 4)):
+        start_series(player, User.objects.computer("easy"), concurrent_games=games)
+    while not computer.QUEUE.run_next():
+        pass
+    served = list(LoggedMove.objects.order_by("pk").values_list("game__series__challenger", flat=True))
+    everyone = {ann.pk, bob.pk, outsider.pk}
+    rounds = [set(served[:3]), set(served[3:6]), set(served[6:8]), set(served[8:10])]
+    assert rounds == [everyone, everyone, everyone - {bob.pk}, everyone - {bob.pk}]
+    assert served[10:] == [ann.pk] * 16
+
+
+def test_a_players_turn_does_not_bring_the_computers_move_forward(ann, bob):
+    for player in (ann, bob):
+        start_series(player, User.objects.computer("easy"), concurrent_games=2)
+    waiting = Game.objects.filter(series__challenger=bob).exclude(computer_due_at=None)
+    waiting.update(computer_due_at=timezone.now() + MINUTE)
+    assert [computer.QUEUE.run_next() for _ in range(3)] == [0, 0, computer.IDLE_SECONDS]
+    assert waiting.get().version == 0
