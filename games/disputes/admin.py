@@ -80,7 +80,9 @@ class DisputeAdmin(ReadOnlyAdmin):
             )
             context["unsent"] = typed.get("reason", "")
         mark_read(request.user, url=request.path)
-        return render(request, "disputes/review.html", context | evidence_for(dispute, request.user))
+        return render(
+            request, "disputes/review.html", context | evidence_for(dispute, request.user, request.GET)
+        )
 
 
 def _preview_or_rule(

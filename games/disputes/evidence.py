@@ -1,40 +1,44 @@
 """What a reviewer needs to see of a dispute. An open game is only ever counted, never shown."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from games.disputes.models import Dispute
+from games.models import Game
+from games.paging import page_of_games
 from games.replay.records import fault_in, record_of
 from games.replay.steps import Replay, game_for
 from games.sheets.pad import Pad
-from ginricky.lib.batches import each_of
-from ledger.models import Entry, Series
+from ledger.models import Entry
 from ledger.statements import Statement
 
 EARLIER_SHOWN = 10
 
 
-def evidence_for(dispute: Dispute, reviewer: User) -> dict[str, Any]:
+def evidence_for(
+    dispute: Dispute, reviewer: User, query: Mapping[str, object] | None = None
+) -> dict[str, Any]:
+    """Of a long series, it has the page of games that `query` asks for."""
     concerned = Q(payment=dispute.payment) if dispute.payment else Q(score__series=dispute.series)
     if dispute.game:
         concerned &= Q(score__number=dispute.game.number)
-    evidence: dict[str, Any] = {
-        "entries": Entry.objects.filter(concerned)
-        .select_related("debtor", "creditor", "score")
-        .order_by("pk"),
-        "sides": [_side(dispute, player) for player in dispute.players],
-    }
+    evidence: dict[str, Any] = {"sides": [_side(dispute, player) for player in dispute.players]}
     if dispute.series and dispute.series.real_cards:
         evidence["sheet"] = Pad(dispute.series.confirmed_sheet, dispute.raised_by)
     elif dispute.game:
         replay = Replay(game_for(reviewer, pk=dispute.game.pk), dispute.raised_by)
         evidence |= {"replay": replay, "step": replay.steps[-1]}
     elif dispute.series:
-        games = dispute.series.games.select_related("score__loser").defer("secret", "snapshot")
-        evidence |= {"games": games.order_by("number"), "faults": _faults_in(dispute.series)}
-    return evidence
+        shown = page_of_games(dispute.series, query or {})
+        games = dispute.series.games.filter(number__range=shown.numbers).order_by("number")
+        listed = games.select_related("score__loser").defer("secret", "snapshot")
+        evidence |= {"shown": shown, "games": listed, "faults": _faults_in(games)}
+        concerned &= Q(score__number__range=shown.numbers)
+    entries = Entry.objects.filter(concerned).select_related("debtor", "creditor", "score")
+    return evidence | {"entries": entries.order_by("pk")}
 
 
 def _side(dispute: Dispute, player: User) -> dict[str, Any]:
@@ -48,7 +52,7 @@ def _side(dispute: Dispute, player: User) -> dict[str, Any]:
     }
 
 
-def _faults_in(series: Series) -> dict[int, str]:
+def _faults_in(games: QuerySet[Game]) -> dict[int, str]:
     """Returns, by game number, why each record that does not verify fails."""
-    finished = series.games.exclude(ended_at=None).prefetch_related("moves", "seats__player")
-    return {game.number: fault for game in each_of(finished, 50) if (fault := fault_in(record_of(game)))}
+    finished = games.exclude(ended_at=None).prefetch_related("moves", "seats__player")
+    return {game.number: fault for game in finished if (fault := fault_in(record_of(game)))}

@@ -13,6 +13,7 @@ from accounts.notifications.inbox import mark_read
 from accounts.web import PlayerRequest
 from games import selectors
 from games.models import Game
+from games.paging import GamesPage, page_of_games
 from games.services import challenges, stopping
 from games.views.challenges import to_the_table
 from ginricky.lib import htmx
@@ -31,6 +32,7 @@ ACTIONS: dict[str, Callable[..., Series]] = {
     "stop": stopping.offer_stop,
     "play-on": stopping.play_on,
 }
+_Result = tuple[int, int | None, int]  # a game's number, its loser's id and their points
 
 
 class ScoreRow(NamedTuple):
@@ -50,22 +52,28 @@ def detail(request: PlayerRequest, series_id: int) -> HttpResponse:
         mark_read(player, url=series.get_absolute_url())
     context: dict[str, object] = {"series": series}
     if series.started_at:
-        opponent, rows = series.other(player), _rows(series, player)
+        opponent, shown = series.other(player), page_of_games(series, request.GET)
+        scored = series.games.filter(score__isnull=False).order_by("number")
+        results: list[_Result] = list(scored.values_list("number", "score__loser", "score__points"))
         context |= {
             "opponent": opponent,
             "my_figure": series.figure_of(player),
             "their_figure": series.figure_of(opponent),
             "cents": series.cents_won_by(player),
-            "rows": rows,
-            "chart": _chart(series, [row for row in rows if row.game.score]),
+            "shown": shown,
+            "rows": _rows(series, player, shown, results),
+            "chart": _chart(series, player, results),
         }
     return htmx.render_page(request, "series/detail.html", context, part="series")
 
 
-def _rows(series: Series, player: User) -> list[ScoreRow]:
-    rows, opponent = [], series.other(player)
-    so_far = Series(challenger=series.challenger, opponent=series.opponent, deals=series.deals)
-    for game in series.games.select_related("score").defer("secret", "snapshot").order_by("number"):
+def _rows(series: Series, player: User, shown: GamesPage, results: list[_Result]) -> list[ScoreRow]:
+    rows, opponent, so_far = [], series.other(player), _at_nil(series)
+    for number, loser_id, points in results:
+        if number < shown.page.start_index():
+            so_far.add_loss(loser_id, points)
+    games = series.games.filter(number__range=shown.numbers).order_by("number")
+    for game in games.select_related("score").defer("secret", "snapshot"):
         cents = 0
         if game.score:
             so_far.add_loss(game.score.loser_id, game.score.points)
@@ -74,14 +82,22 @@ def _rows(series: Series, player: User) -> list[ScoreRow]:
     return rows
 
 
-def _chart(series: Series, rows: list[ScoreRow]) -> Chart | None:
-    mine, theirs = [0, *(row.my_total for row in rows)], [0, *(row.their_total for row in rows)]
+def _chart(series: Series, player: User, results: list[_Result]) -> Chart | None:
+    mine, theirs, opponent, so_far = [0], [0], series.other(player), _at_nil(series)
+    for _, loser_id, points in results:
+        so_far.add_loss(loser_id, points)
+        mine.append(so_far.figure_of(player))
+        theirs.append(so_far.figure_of(opponent))
     return line_chart(
         title="Deals won" if series.deals else "Totals, game by game",
         x_title="After",
-        labels=["Start", *(f"Game {row.game.number}" for row in rows)],
+        labels=["Start", *(f"Game {number}" for number, _, _ in results)],
         lines={"You": mine, "Them": theirs},
     )
+
+
+def _at_nil(series: Series) -> Series:
+    return Series(challenger=series.challenger, opponent=series.opponent, deals=series.deals)
 
 
 @require_POST
