@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.models import User
 from accounts.notifications.alerts import deliveries
@@ -13,9 +15,10 @@ from games import plain_sql
 from games.models import LoggedMove, Seat
 from games.rules.engine import Phase
 from games.selectors import table_for
-from games.services.events import GameDealt, GameMoved
+from games.services.events import AllResigned, GameDealt, GameMoved
 from games.table import narration
 from games.table.tables import Table
+from ginricky.lib.bulk import insert_for_each
 from ginricky.lib.events import with_the_change
 from ginricky.lib.words import counted
 
@@ -35,6 +38,20 @@ def _queue(event: GameDealt | GameMoved) -> None:
 def _queue_for(seat: Seat, about: str) -> None:
     if plain_sql.queue_alert(seat.player_id, about, seat.game.pk, deliveries.BURST):
         deliveries.wake_for(seat.player_id)
+
+
+@with_the_change(AllResigned)
+def _queue_results(event: AllResigned) -> None:
+    seats = Seat.objects.filter(game__in=event.game_ids, opponent=event.by, player__outlets__endpoint__gt="")
+    if insert_for_each(
+        seats.order_by("game"),
+        Delivery,
+        outlet=F("player__outlets"),
+        about=Delivery.About.RESULT,
+        subject=F("game"),
+        due_at=timezone.now() + deliveries.BURST,
+    ):
+        transaction.on_commit(deliveries.QUEUE.wake)
 
 
 class Games:

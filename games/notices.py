@@ -1,12 +1,15 @@
 """What series and games put in their players' inboxes."""
 
 from accounts.models import Notice, User
+from accounts.notifications.batches import notify_for_each
 from accounts.notifications.inbox import mark_read, notify
 from games.rules import VARIANTS
-from games.services.events import ChallengeTurned, GameClaimed, MoreTimeGiven, TurnRunningOut
+from games.services.events import AllResigned, ChallengeTurned, GameClaimed, MoreTimeGiven, TurnRunningOut
 from games.services.meetings import has_turned
 from games.table import standing
-from ginricky.lib.events import with_the_change
+from ginricky.lib import news
+from ginricky.lib.events import after_commit, with_the_change
+from ginricky.lib.news import Topic
 from ledger import events
 from ledger.models import Series
 from ledger.terms import TURN_TIMES
@@ -102,6 +105,27 @@ def _ended(event: events.SeriesEnded) -> None:
     if series.status == Series.Status.ENDED:  # of a voided one, its ruling tells
         for player in series.players:
             notify(player, Notice.Kind.SERIES, _farewell(series, player), series.get_absolute_url())
+
+
+@with_the_change(AllResigned)
+def _all_resigned(event: AllResigned) -> None:
+    ended = Series.objects.filter(pk__in=event.series_ids, winner__is_active=True, winner__computer_level="")
+    texts, urls = {}, {}
+    for series in ended:
+        # A farewell needs only the winner's id, and reading hundreds of them would hold the lock longer.
+        winner, is_challenger = User(pk=series.winner_id), series.winner_id == series.challenger_id
+        series.challenger, series.opponent = (winner, event.by) if is_challenger else (event.by, winner)
+        series.winner, series.stopped_by = winner, event.by
+        texts[series.pk], urls[series.pk] = _farewell(series, winner), series.get_absolute_url()
+    if texts:
+        told = Series.objects.filter(pk__in=texts).order_by("pk")
+        notify_for_each(told, player="winner", kind=Notice.Kind.SERIES, texts=texts, urls=urls)
+
+
+@after_commit(AllResigned)
+def _tell_open_pages(event: AllResigned) -> None:
+    """No table is drawn: on this news a page asks for the few that it holds."""
+    news.tell([Topic.SERIES, Topic.BOOKS, Topic.CHALLENGES, Topic.INBOX], *event.opponent_ids)
 
 
 @with_the_change(TurnRunningOut)

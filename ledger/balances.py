@@ -17,12 +17,18 @@ class Balance(NamedTuple):
     cents: int
 
 
-def balances_of(player: User) -> list[Balance]:
-    """One for everyone with whom the player has an entry, largest first."""
+def cents_by_opponent(player: User) -> Counter[int]:
+    """Returns the balance with everyone with whom the player has an entry, by their id."""
     cents: Counter[int] = Counter()
     cents.update(dict(Entry.objects.filter(creditor=player).values_list("debtor").annotate(Sum("cents"))))
     cents.subtract(dict(Entry.objects.filter(debtor=player).values_list("creditor").annotate(Sum("cents"))))
-    found = [Balance(other, int(cents[other.pk])) for other in User.objects.filter(pk__in=cents)]
+    return Counter({other: int(total) for other, total in cents.items()})  # PostgreSQL sums to decimals
+
+
+def balances_of(player: User) -> list[Balance]:
+    """One for everyone with whom the player has an entry, largest first."""
+    cents = cents_by_opponent(player)
+    found = [Balance(other, cents[other.pk]) for other in User.objects.filter(pk__in=cents)]
     return sorted(found, key=lambda balance: (-abs(balance.cents), balance.opponent.name_key))
 
 

@@ -1,11 +1,14 @@
 """The course of a series. Callers hold its row lock, from `lock`, for the whole transaction."""
 
 import secrets
+from collections.abc import Mapping
 
+from django.db.models import F, IntegerField
 from django.http import Http404
 from django.utils import timezone
 
 from accounts.models import User
+from ginricky.lib.bulk import LookedUp
 from ginricky.lib.events import announce
 from ledger.events import SeriesAdvanced, SeriesEnded
 from ledger.models import Series
@@ -48,6 +51,26 @@ def advance(series: Series, *, replace_drawn: bool = False) -> range:
     series.save()
     announce(SeriesEnded(series) if just_ended else SeriesAdvanced(series))
     return range(first, series.dealt + 1)
+
+
+def end_resigned(points_lost: Mapping[int, int], *, by: User) -> None:
+    """End all the running series of `by`, who has just lost their open games by these points, by series.
+
+    It announces nothing.
+    """
+    lost = LookedUp("pk", points_lost, IntegerField())
+    running = Series.objects.filter(status=Series.Status.ACTIVE)
+    for side, other in (("challenger", "opponent"), ("opponent", "challenger")):
+        running.filter(**{side: by}).update(
+            **{f"{side}_total": F(f"{side}_total") + lost},
+            finished=F("dealt"),
+            status=Series.Status.ENDED,
+            ended_at=timezone.now(),
+            stop=Series.Stop.RESIGNED,
+            stopped_by=by,
+            stop_offered_by=None,
+            winner=F(other),
+        )
 
 
 def _games_wanted(series: Series) -> int:

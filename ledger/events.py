@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from accounts.models import User
 from ledger.models import Netting, Payment, Score, Series, Sheet
 
@@ -46,7 +48,7 @@ class SeriesEnded(SeriesAdvanced):
 @dataclass(frozen=True)
 class ScoreCorrected:
     series: Series
-    scores: tuple[Score, ...]  # the new ones: several when a whole series is voided
+    scores: QuerySet[Score]  # the new ones: several when a whole series is voided
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from accounts.events import AccountClosed
 from games.clubs import calls, dealing, events, leagues, services, settling
+from games.services.events import AllResigned
 from ginricky.lib.events import after_commit, with_the_change
 from ginricky.lib.presence import Arrived
 from ledger.events import SeriesEnded, SheetConfirmed
@@ -36,6 +37,11 @@ def _league_started(event: events.LeagueStarted) -> None:
 def _series_ended(event: SeriesEnded) -> None:
     """Any series may have been what kept its players from their next pairing."""
     dealing.look_soon(entrants__player__in=[event.series.challenger_id, event.series.opponent_id])
+
+
+@after_commit(AllResigned)
+def _all_resigned(event: AllResigned) -> None:
+    dealing.look_soon(entrants__player__in=event.opponent_ids)
 
 
 @after_commit(Arrived)

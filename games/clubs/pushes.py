@@ -2,7 +2,7 @@
 
 from games.clubs import audience, events
 from games.clubs.models import Membership
-from games.services.events import GameMoved
+from games.services.events import AllResigned, GameMoved
 from ginricky.lib import news
 from ginricky.lib.events import after_commit
 from ginricky.lib.news import Topic
@@ -34,3 +34,9 @@ def _series_changed(event: OfferChanged | SeriesAdvanced) -> None:
 def _game_moved(event: GameMoved) -> None:
     if not any(seat.player.is_computer for seat in event.position.seats):
         news.tell([Topic.WATCHED], *audience.of("game", event.position.game.pk))
+
+
+@after_commit(AllResigned)
+def _all_resigned(event: AllResigned) -> None:
+    news.tell([Topic.CLUBS], *audience.of("player", event.by.pk))
+    news.tell([Topic.WATCHED], *{viewer for game in event.game_ids for viewer in audience.of("game", game)})

@@ -14,7 +14,7 @@ from games.coach.analyst import Analyst
 from games.coach.models import Analysis
 from games.coach.storing import store
 from games.models import Game, GameQuerySet
-from games.services.events import GameEnded
+from games.services.events import AllResigned, GameEnded
 from ginricky.lib.events import after_commit
 from ginricky.lib.queues import Queue, served
 
@@ -124,3 +124,8 @@ QUEUE = served(
 @after_commit(GameEnded)
 def _note(event: GameEnded) -> None:
     _just_ended.append(event.position.game.pk)
+
+
+@after_commit(AllResigned)
+def _note_all(event: AllResigned) -> None:
+    _just_ended.extend(event.game_ids)

@@ -4,6 +4,8 @@ from copy import copy
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from django.db.models import OuterRef, QuerySet, Subquery
+
 from accounts.models import User
 from games.disputes.models import Dispute, Remedy
 from games.models import Game
@@ -194,14 +196,17 @@ def carry_out(dispute: Dispute, effect: Effect, *, by: User, reason: str) -> Non
         return
     series = dispute.series
     assert series
-    corrected = tuple(
-        scores.correct(series, old, loser=effect.loser, points=effect.points, by=by, reason=reason)
-        for old in effect.replaced
-    )
-    for score in corrected:
-        series.games.filter(number=score.number).update(score=score)
-    announce(ScoreCorrected(series, corrected))
     if effect.remedy == Remedy.VOID_SERIES:
+        _replace_scores(series, scores.void_all(series, by=by, reason=reason))
         stop_now(series, Series.Stop.VOIDED, by=dispute.raised_by)
     else:
+        (old,) = effect.replaced
+        new = scores.correct(series, old, loser=effect.loser, points=effect.points, by=by, reason=reason)
+        _replace_scores(series, series.scores.filter(pk=new.pk))
         deal_games(series, course.advance(series))
+
+
+def _replace_scores(series: Series, corrections: QuerySet[Score]) -> None:
+    correction = Score.objects.filter(corrects=OuterRef("score")).values("pk")
+    Game.objects.filter(score__in=corrections.values("corrects")).update(score=Subquery(correction))
+    announce(ScoreCorrected(series, corrections))

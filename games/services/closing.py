@@ -11,14 +11,12 @@ from django.utils import timezone
 
 from accounts.events import AccountClosed
 from accounts.models import User
-from games import rules
-from games.models import Seat
-from games.rules.moves import Action
-from games.services import challenges, stopping
+from games.services import challenges
+from games.services.resigning import Resignation, resign_all, resignations_of
 from ginricky.lib.events import announce
 from ginricky.lib.refusals import Conflict
 from ginricky.lib.words import counted
-from ledger.balances import balances_of
+from ledger.balances import cents_by_opponent
 from ledger.locks import lock_players
 from ledger.models import Payment, Series
 
@@ -34,48 +32,49 @@ class Parting:
 
 def partings_of(player: User) -> list[Parting]:
     """Returns one for everyone with whom money is open, or would be. It reads only the player's own hands."""
-    now, lost = dict(balances_of(player)), Counter[User]()
-    playing = Seat.objects.filter(
-        player=player, stage=Seat.Stage.PLAYING, game__series__cents_per_point__gt=0
-    )
-    for seat in playing.select_related("game__series", "opponent"):
-        outcome = rules.play(seat.game.load_state(), seat.index, rules.Move(Action.RESIGN)).outcome
-        assert outcome
-        lost[seat.opponent] += sum(outcome.points) * seat.game.series.cents_per_point
-    partings = [Parting(other, now.get(other, 0), now.get(other, 0) - lost[other]) for other in {*now, *lost}]
-    return sorted(
-        (each for each in partings if each.now or each.after), key=lambda each: each.opponent.name_key
-    )
+    now, after = _cents_around(player, resignations_of(player))
+    others = User.objects.filter(pk__in=after).order_by("name_key")
+    return [Parting(other, now[other.pk], after[other.pk]) for other in others]
+
+
+def _cents_around(player: User, resignations: list[Resignation]) -> tuple[Counter[int], dict[int, int]]:
+    """Returns each opponent's balance now, and afterwards for those that are open or would be."""
+    now = cents_by_opponent(player)
+    after = now.copy()
+    for each in resignations:
+        after[each.opponent_id] -= each.cents
+    return now, {other: cents for other, cents in after.items() if cents or now[other]}
 
 
 def stamp_of(partings: list[Parting]) -> str:
     """Sent back with the confirmation, so that nobody leaves owing anything but what they were shown."""
-    return sha256(repr([(each.opponent.pk, each.after) for each in partings]).encode()).hexdigest()[:32]
+    return _stamp({each.opponent.pk: each.after for each in partings})
 
 
-@transaction.atomic
+def _stamp(cents_after: dict[int, int]) -> str:
+    return sha256(repr(sorted(cents_after.items())).encode()).hexdigest()[:32]
+
+
 def close_account(*, player: User, stamp: str | None = None) -> None:
-    # From here on nobody can pay, challenge or accept this player, and then no game of theirs can move.
-    lock_players(player)
-    unfinished = Series.objects.of(player).filter(status__in=[Series.Status.INVITED, Series.Status.ACTIVE])
-    locked = list(unfinished.select_for_update(no_key=True).order_by("pk"))
-    if waiting := Payment.objects.filter(receiver=player).pending().count():
-        raise Conflict(f"Your account is still open: first answer the {counted(waiting, 'payment')} to you.")
-    if stamp is not None and stamp != stamp_of(partings_of(player)):
-        raise Conflict("What would be owed has changed, so your account is still open. Check it again.")
-    for series in locked:
-        _leave(player, series)
-    _erase(player)
-    announce(AccountClosed(player))
-
-
-def _leave(player: User, series: Series) -> None:
-    if series.status == Series.Status.ACTIVE:
-        stopping.resign(player=player, series_id=series.pk)
-    elif series.challenger_id == player.pk:
-        challenges.withdraw(player=player, series_id=series.pk)
-    else:
-        challenges.decline(player=player, series_id=series.pk)
+    planned = resignations_of(player)  # before the locks, which on SQLite hold up everyone
+    with transaction.atomic():
+        # From here on nobody can pay, challenge or accept this player, and then no game of theirs can move.
+        lock_players(player)
+        theirs = Series.objects.of(player).select_for_update(no_key=True).order_by("pk")
+        list(theirs.filter(status__in=[Series.Status.INVITED, Series.Status.ACTIVE]).values_list("pk"))
+        if waiting := Payment.objects.filter(receiver=player).pending().count():
+            raise Conflict(
+                f"Your account is still open: first answer the {counted(waiting, 'payment')} to you."
+            )
+        resignations = resignations_of(player, planned)
+        if stamp is not None and stamp != _stamp(_cents_around(player, resignations)[1]):
+            raise Conflict("What would be owed has changed, so your account is still open. Check it again.")
+        for series in theirs.filter(status=Series.Status.INVITED):
+            end = challenges.withdraw if series.challenger_id == player.pk else challenges.decline
+            end(player=player, series_id=series.pk)
+        resign_all(player, resignations)
+        _erase(player)
+        announce(AccountClosed(player))
 
 
 def _erase(player: User) -> None:

@@ -1,7 +1,9 @@
 """What happens at a table, as announced through ginricky.lib.events."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from accounts.models import User
 from games.models import Seat
 from games.services.locking import LockedGame
 from ledger.events import OfferChanged
@@ -51,3 +53,13 @@ class ClocksChanged:
 
 class ChallengeTurned(OfferChanged):
     """Accepted while its challenger was elsewhere. Whoever accepted is its challenger now."""
+
+
+@dataclass(frozen=True)
+class AllResigned:
+    """A player who is leaving resigned every running series. No GameEnded or SeriesEnded is announced."""
+
+    by: User
+    series_ids: Collection[int]
+    opponent_ids: Collection[int]
+    game_ids: Collection[int]

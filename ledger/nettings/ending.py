@@ -62,8 +62,8 @@ def _payment_changed(event: events.PaymentChanged) -> None:
 
 @with_the_change(events.ScoreCorrected)
 def _score_corrected(event: events.ScoreCorrected) -> None:
-    booked: Iterable[tuple[int, int]] = Entry.objects.filter(score__in=event.scores).values_list(
-        "debtor", "creditor"
+    booked: Iterable[tuple[int, int]] = (
+        Entry.objects.filter(score__in=event.scores).values_list("debtor", "creditor").distinct()
     )
     lapse_over(set(booked), Netting.Cause.CORRECTION)
 
