@@ -1,4 +1,5 @@
 # Gin Ricky on PostgreSQL and Redis, at 127.0.0.1:8000. Settings go in .env: see docs/hosting.md.
+# For a site with https of its own, use deploy/compose.yaml.
 services:
   site:
     build: .
@@ -6,6 +7,7 @@ services:
     environment:
       DATABASE_URL: postgresql://ginricky:${POSTGRES_PASSWORD:?put a POSTGRES_PASSWORD in .env}@postgres/ginricky
       REDIS_URL: redis://redis/0
+      PORT: 8000 # whatever .env says, since the line below names it
     ports: ["127.0.0.1:8000:8000"]
     volumes: ["site:/data"]
     depends_on:

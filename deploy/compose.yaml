@@ -1,0 +1,26 @@
+# Gin Ricky on SQLite, behind Caddy for https. SITE_NAME and any settings go in .env: see docs/hosting.md.
+name: ginricky-https
+
+services:
+  site:
+    build: ..
+    env_file: .env
+    environment:
+      GINRICKY_URL: https://${SITE_NAME:?put a line like SITE_NAME=cards.example.com in .env}
+      PORT: 8000
+    volumes: ["site:/data"]
+    restart: unless-stopped
+
+  caddy:
+    image: caddy:2
+    environment:
+      SITE_NAME: ${SITE_NAME}
+      SITE_UPSTREAM: site:8000
+    ports: ["80:80", "443:443", "443:443/udp"]
+    volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "caddy:/data"]
+    depends_on: [site]
+    restart: unless-stopped
+
+volumes:
+  site:
+  caddy: # its certificates
