@@ -1,5 +1,4 @@
 HOST ?= 127.0.0.1
-PORT ?= 8000
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
@@ -7,12 +6,13 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run dev test test-postgresql lint bench soak pins
 
+# make run PORT=8001 hands the port on in the environment.
 run: .venv/installed
-	@$(BIN)/ginricky serve --host $(HOST) --port $(PORT)
+	@$(BIN)/ginricky serve --host $(HOST)
 
 # Another command on the same data: make dev ARGS=createsuperuser
 dev: .venv/installed
-	@DJANGO_SETTINGS_MODULE=ginricky.development $(BIN)/python -m ginricky $(or $(ARGS),runserver 127.0.0.1:$(PORT))
+	@DJANGO_SETTINGS_MODULE=ginricky.development $(BIN)/python -m ginricky $(or $(ARGS),runserver 127.0.0.1:$(or $(PORT),8000))
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)

@@ -1,8 +1,9 @@
+import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.urls import reverse
@@ -12,6 +13,8 @@ from accounts.models import User
 from accounts.names import name_key, tidy_name
 from ginricky.lib import limits
 from ginricky.lib.refusals import Conflict
+
+logger = logging.getLogger(__name__)
 
 _LOCKED = f"Too many failed tries. The lock lasts {limits.WRONG_GUESSES.seconds // 60} minutes at most."
 _PROOFS = {
@@ -60,6 +63,19 @@ class AccountAdapter(DefaultAccountAdapter):
         player = User.objects.named(credentials.get("username", ""))
         return f"{login} {player.password}" if player else login
 
+    def get_client_ip(self, request: HttpRequest) -> str:
+        try:
+            return super().get_client_ip(request)
+        except ImproperlyConfigured:  # fewer addresses than proxies, so a proxy wrote even the first
+            addresses = request.headers["X-Forwarded-For"].split(",")
+            logger.warning(
+                "GINRICKY_PROXIES is %s, but only %s added to a request's X-Forwarded-For. "
+                "Lower it, or make each proxy add to that header and not replace it.",
+                settings.ALLAUTH_TRUSTED_PROXY_COUNT,
+                len(addresses),
+            )
+            return addresses[0].strip()
+
     def get_reauthentication_methods(self, user: User) -> list[dict]:
         return [
             method | {"description": _PROOFS[method["id"]]}
@@ -78,7 +94,7 @@ class AccountAdapter(DefaultAccountAdapter):
         try:
             with transaction.atomic():
                 user.save()
-                invitations.use_up(request, user)
+                form.admit(request, user)
         except IntegrityError:  # the same name, at the same instant
             raise Conflict(self.error_messages["username_taken"]) from None
         return user

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest
 
-from accounts import zones
+from accounts import invitations, zones
 from accounts.models import User
 from ginricky.lib.words import counted
 
@@ -45,6 +45,10 @@ class SignupForm(allauth.SignupForm):
             if settings.HAS_MAIL
             else "This site sends no mail. Only its admins can see the address."
         )
+
+    def admit(self, request: HttpRequest, player: User) -> None:
+        """Runs in the transaction that makes the account, which a refusal undoes."""
+        invitations.use_up(request, player)
 
 
 class AddressForm(allauth.AddEmailForm):

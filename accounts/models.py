@@ -155,3 +155,12 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation {self.pk}"
+
+
+class SpentAdminLink(models.Model):
+    """A first admin's link that works no more. Of two who use one at once, only one can add its row."""
+
+    number = models.PositiveIntegerField(unique=True)
+
+    def __str__(self) -> str:
+        return f"Admin link {self.number}"

@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from accounts import allauth_pages, views
+from accounts import allauth_pages, first_admin_page, views
 from accounts.notifications import views as notifications
 from accounts.notifications.alerts import views as alerts
 
@@ -21,6 +21,7 @@ urlpatterns = [
         name="account_confirm_email",
     ),
     path("accounts/", include("allauth.urls")),
+    path("first-admin/<slug:token>/", first_admin_page.page, name="first_admin"),
     path("inbox/", notifications.inbox, name="inbox"),
     path("messages/", include("accounts.chat.urls")),
     path("join/<slug:token>/", views.join, name="join"),

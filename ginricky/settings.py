@@ -56,6 +56,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
 # Storage
 
 DATABASES = {"default": env.database(DATA_DIR)}
+BACKUPS_KEPT = env.whole_number("GINRICKY_BACKUPS", 7, most=1000)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env.redis_url()
 CACHES: dict[str, dict]
@@ -113,6 +114,8 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
+    "ginricky.hosting.health.HealthMiddleware",
+    "ginricky.hosting.https.RedirectLoopMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "ginricky.lib.middleware.PageMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -133,6 +136,7 @@ ROOT_URLCONF = "ginricky.urls"
 ABSOLUTE_URL_OVERRIDES = wiring.PAGES_OF_MODELS
 SLOTS = wiring.SLOTS
 GAMES_IN_ALERTS = wiring.GAMES_IN_ALERTS
+FIRST_ADMIN_PATH = wiring.FIRST_ADMIN_PATH
 ENDED_INVITATIONS = wiring.ENDED_INVITATIONS
 STANDING_INVITATIONS = wiring.STANDING_INVITATIONS
 SHARED_GAMES = wiring.SHARED_GAMES

@@ -1,8 +1,11 @@
 """Pages about the site itself: health and errors."""
 
+import logging
 import sys
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import DisallowedHost
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -12,6 +15,13 @@ from django.views.decorators.http import require_safe
 from ginricky.lib import stale_forms
 from ginricky.lib.outages import STORE_ERRORS, TRY_AGAIN, outage_behind
 from ginricky.lib.refusals import CODE_BY_STATUS
+
+logger = logging.getLogger(__name__)
+
+_UNKNOWN_ADDRESS = (
+    "The site does not know this address as its own, so nothing was changed. "
+    "If it is the right one, its host must set GINRICKY_URL to it and restart the site."
+)
 
 
 @login_not_required
@@ -50,6 +60,8 @@ def _error(request: HttpRequest, status: int, title: str, text: str) -> HttpResp
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if outage_behind(exception):  # Django calls a session that it could not save a bad request
         return _try_again(request)
+    if isinstance(exception, DisallowedHost):
+        return _error(request, 400, "Not at this address", _UNKNOWN_ADDRESS)
     text = "The request was malformed, or sent to a name that this site does not answer to."
     return _error(request, 400, "That request made no sense", text)
 
@@ -62,8 +74,22 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     if stale_forms.sent_one(request, reason):
         return stale_forms.way_on(request)
+    if reason.startswith("Origin checking failed") and _may_be_our_page(request):
+        logger.warning(
+            "A form was sent from an address that is not this site's. If it should be, as behind "
+            "an https proxy, set GINRICKY_URL to the address that players open."
+        )
+        return bare_error(403, "Not at this address", _UNKNOWN_ADDRESS)
     text = "Nothing was changed. Go back, reload the page and try again; the site needs cookies."
     return render(request, "error.html", {"title": "That page had gone stale", "text": text}, status=403)
+
+
+def _may_be_our_page(request: HttpRequest) -> bool:
+    """A proxy may have changed the scheme and the host. Most browsers say whose page it was."""
+    origin = request.headers["Origin"]
+    if whose := request.headers.get("Sec-Fetch-Site"):
+        return whose == "same-origin" and origin != "null"
+    return origin.startswith("https://") and not settings.PUBLIC_URL.startswith("https://")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -32,6 +32,9 @@ CLUB_DATA = "games.clubs.personal.data_of"
 # Two players may talk if any of these, given both, returns True.
 ACQUAINTANCE_CHECKS = ["ledger.balances.share_books", "games.clubs.access.share_a_club"]
 
+# The path of the link that a starting server prints, or None if the site has an admin.
+FIRST_ADMIN_PATH = "accounts.first_admin.path"
+
 # An alert tells of turns and results.
 GAMES_IN_ALERTS = "games.alerts.Games"
 

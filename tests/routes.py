@@ -121,6 +121,7 @@ def access_in(scene):
     allow({"ann"}, "invite/<slug:token>/qr.svg", token=scene.link.link_token)
     allow(MEMBERS, "results/clear/")
     allow(ANYONE, "join/<slug:token>/", token=scene.invitation.token)
+    allow(SUPERUSER, "first-admin/<slug:token>/", token="spent")  # who is only sent on to the admin
     allow(ANYONE, "unsubscribe/<str:key>/", key=signing.Signer(salt="unsubscribe").sign(str(ann.pk)))
     allow(MEMBERS, "challenge/", "computer/", "live/", "games/next/", "inbox/", "balances/", "disputes/")
     allow(MEMBERS, *under("history/", "", "series/", "statistics/", "games.csv", "games.json"))

@@ -65,7 +65,9 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.arguments = arguments
-        self.environment = os.environ | {"DJANGO_SETTINGS_MODULE": "ginricky.settings"} | environment
+        # A daily backup would take CPU from whichever test or benchmark had run for long enough.
+        usual = {"DJANGO_SETTINGS_MODULE": "ginricky.settings", "GINRICKY_BACKUPS": "0"}
+        self.environment = os.environ | usual | environment
         self.output = tempfile.NamedTemporaryFile("a+")  # noqa: SIM115
         self.last_log = ""
         _watched.add(self)

@@ -16,7 +16,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 throwaway.use_only(tempfile.mkdtemp(prefix="ginricky-test-"))
 os.environ["GINRICKY_COMPUTER_PAUSE"] = "0"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
-os.environ["REDIS_URL"] = ""
+os.environ["REDIS_URL"] = os.environ["PORT"] = ""
 atexit.register(shutil.rmtree, os.environ["GINRICKY_DATA"], ignore_errors=True)
 
 from ginricky.settings import *  # noqa: E402, F403

@@ -10,12 +10,24 @@ import threading
 from pathlib import Path
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+_FROM_ENVIRONMENT = "$PORT"
 
 
 def port_number(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 65535:
         raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1 to 65535")
     return int(text)
+
+
+def _port(text: str) -> int:
+    """argparse passes the default through here only if it is needed, so --port overrules even a bad PORT."""
+    if text != _FROM_ENVIRONMENT:
+        return port_number(text)
+    try:
+        return port_number(os.environ.get("PORT", "").strip() or "8000")
+    except argparse.ArgumentTypeError as error:
+        raise SystemExit(f"PORT: {error}.") from None
 
 
 def host_name(text: str) -> str:
@@ -31,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=host_name,
         help="0.0.0.0 lets other devices in (default: %(default)s)",
     )
-    parser.add_argument("--port", default=8000, type=port_number, help="default: %(default)s")
+    parser.add_argument("--port", default=_FROM_ENVIRONMENT, type=_port, help="default: $PORT, or else 8000")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -53,6 +65,7 @@ def serve(host: str, port: int, advice: str) -> None:
     def greet() -> None:
         print(f"Gin Ricky is at {settings.PUBLIC_URL or _address(host, port)}", flush=True)
         print(f"Its data is in {settings.DATA_DIR}\n{advice}", flush=True)
+        _offer_first_admin(settings.PUBLIC_URL or _origin(host, port))
 
     endpoints = build_endpoint_description_strings(host=host, port=port)
     # Under `runserver` the main thread, and so the signals, belong to the reloader.
@@ -60,6 +73,19 @@ def serve(host: str, port: int, advice: str) -> None:
     SiteServer(
         application=application, endpoints=endpoints, on_listening=greet, signal_handlers=is_main
     ).run()
+
+
+def _offer_first_admin(origin: str) -> None:
+    """Printed, not logged: the log's lines are mailed and passed round, and hold no secret."""
+    from django.conf import settings
+    from django.utils.module_loading import import_string
+
+    from ginricky.lib.outages import unless_down
+    from ginricky.lib.workers import with_connection
+
+    with unless_down():
+        if path := with_connection(import_string(settings.FIRST_ADMIN_PATH)):
+            print(f"There is no admin yet. Open this link to become it:\n  {origin}{path}", flush=True)
 
 
 def _this_program() -> str:
@@ -77,9 +103,15 @@ def _this_program() -> str:
 
 
 def _address(host: str, port: int) -> str:
-    if host in ("0.0.0.0", "::"):
-        return f"http://127.0.0.1:{port}/ and, from other devices, http://{_network_name()}:{port}/"
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    if host in _EVERY_ADDRESS:
+        return f"{_origin(host, port)}/ and, from other devices, http://{_network_name()}:{port}/"
+    return f"{_origin(host, port)}/"
+
+
+def _origin(host: str, port: int) -> str:
+    if host in _EVERY_ADDRESS:
+        return f"http://127.0.0.1:{port}"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def _network_name() -> str:

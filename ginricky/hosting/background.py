@@ -3,6 +3,7 @@
 import asyncio
 from threading import Event
 
+from ginricky.hosting import housekeeping
 from ginricky.lib import live, queues
 
 _started = Event()
@@ -14,3 +15,4 @@ def start() -> None:
         _started.set()
         live.attach(asyncio.get_running_loop())
         queues.start_all()
+        housekeeping.start()

@@ -1,8 +1,6 @@
-"""Which names and origins a site answers to: on a laptop, on a home network, and behind nginx."""
+"""Which names and origins a site answers to: on a laptop, on a home network, and behind a proxy."""
 
 import socket
-import ssl
-import subprocess
 from contextlib import ExitStack
 
 import httpx
@@ -11,9 +9,9 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from ginricky.lib import limits
-from tests.hosting.sites import WAIT, Player, Site, ask, eventually, hear, refusal, static_files_of
-from tests.servers import PROJECT, free_port
-from tests.stores import program
+from tests.hosting import proxies
+from tests.hosting.sites import WAIT, Player, Site, ask, hear, refusal, static_files_of
+from tests.servers import free_port
 
 
 def named(server, site, name):
@@ -43,7 +41,9 @@ def test_by_default_only_loopback_is_served_and_another_name_is_refused(new_site
         each.laddr for each in psutil.Process(server.process.pid).net_connections() if not each.raddr
     ]
     assert listening == [("127.0.0.1", server.port)]
-    assert named(server, site, "laptop.local").http.get("/").status_code == 400
+    answer = named(server, site, "laptop.local").http.get("/")
+    assert answer.status_code == 400
+    assert "set GINRICKY_URL" in answer.text
     assert "set GINRICKY_URL" in server.log
     assert f"http://127.0.0.1:{server.port}/" in server.log
     assert "createsuperuser" in server.log
@@ -57,50 +57,23 @@ def test_the_deployment_check_is_clean_with_an_https_address(new_site):
     assert "no issues (0 silenced)" in output
 
 
-@pytest.fixture(scope="module")
-def proxied(tmp_path_factory, originals):
-    """deploy/nginx.conf with only its name, ports and certificate changed, as a host would change them."""
-    folder, port = tmp_path_factory.mktemp("nginx"), free_port()
+@pytest.fixture(scope="module", params=[proxies.nginx, proxies.caddy], ids=["nginx", "caddy"])
+def proxied(request, tmp_path_factory, originals):
+    folder, port = tmp_path_factory.mktemp("proxy"), free_port()
     with ExitStack() as stack:
         site = Site(folder / "data", stack, originals, GINRICKY_URL=f"https://localhost:{port}").fill()
-        site.server, site.plain_port = site.serve(), free_port()
-        request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
-        files = ["-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
-        subprocess.run(
-            [program("openssl", "openssl"), *request.split(), *files], check=True, capture_output=True
-        )
-        config = (PROJECT / "deploy" / "nginx.conf").read_text()
-        for theirs, ours in {
-            "/etc/letsencrypt/live/cards.example.com": str(folder),
-            "https://cards.example.com": f"https://localhost:{port}",
-            "cards.example.com": "localhost",
-            "listen 443": f"listen 127.0.0.1:{port}",
-            "listen 80": f"listen 127.0.0.1:{site.plain_port}",
-            "127.0.0.1:8000": f"127.0.0.1:{site.server.port}",
-        }.items():
-            assert theirs in config
-            config = config.replace(theirs, ours)
-        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        temporary = "".join(f"{kind}_temp_path {folder / kind};" for kind in kinds)
-        (folder / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {folder / 'pid'}; error_log stderr; events {{}}\n"
-            f"http {{ access_log off; {temporary}\n{config}}}"
-        )
-        nginx = stack.enter_context(
-            subprocess.Popen([program("nginx", "nginx"), "-c", folder / "nginx.conf"])
-        )
-        stack.callback(nginx.kill)
-        assert eventually((folder / "pid").exists)
-        site.url, site.tls = site.environment["GINRICKY_URL"], ssl.create_default_context(cafile=files[3])
+        site.server = site.serve()
+        site.proxy = stack.enter_context(request.param(folder, port, site.server.port))
+        site.url, site.tls = site.proxy.url, site.proxy.tls
         yield site
 
 
-def through_nginx(site, **account):
+def through_proxy(site, **account):
     return Player(site.url, site.stack, verify=site.tls, **account)
 
 
-def test_behind_nginx_a_player_logs_in_and_plays(proxied):
-    starter, other = through_nginx(proxied), through_nginx(proxied, **proxied.accounts[1])
+def test_behind_a_proxy_a_player_logs_in_and_plays(proxied):
+    starter, other = through_proxy(proxied), through_proxy(proxied, **proxied.accounts[1])
     answer = starter.log_in(proxied.accounts[0]["name"], proxied.url)
     assert answer.headers["Location"] == "/"
     assert all(
@@ -119,9 +92,9 @@ def test_behind_nginx_a_player_logs_in_and_plays(proxied):
 @pytest.mark.parametrize(
     "origin", ["https://elsewhere.example", "https://localhost", "http://localhost:{}", "null"]
 )
-def test_behind_nginx_a_foreign_origin_is_refused_for_posts_and_sockets(proxied, origin):
+def test_behind_a_proxy_a_foreign_origin_is_refused_for_posts_and_sockets(proxied, origin):
     origin = origin.format(proxied.url.rpartition(":")[2])
-    player = through_nginx(proxied, **proxied.accounts[0])
+    player = through_proxy(proxied, **proxied.accounts[0])
     assert player.post("/accounts/logout/", {"Origin": origin}).status_code == 403
     with pytest.raises(InvalidStatus, match="403"):
         player.socket(ssl=proxied.tls, origin=origin)
@@ -129,12 +102,33 @@ def test_behind_nginx_a_foreign_origin_is_refused_for_posts_and_sockets(proxied,
 
 
 def test_plain_http_is_sent_on_to_the_public_address(proxied):
-    for port in (proxied.plain_port, proxied.server.port):
-        answer = httpx.get(f"http://127.0.0.1:{port}/rules/", trust_env=False, timeout=WAIT)
-        assert answer.headers["Location"] == f"{proxied.url}/rules/"
+    def sent_on(port):
+        return httpx.get(f"http://localhost:{port}/rules/", trust_env=False, timeout=WAIT).headers["Location"]
+
+    assert sent_on(proxied.server.port) == f"{proxied.url}/rules/"
+    # Caddy takes its https port to be what the world reaches as 443.
+    assert sent_on(proxied.proxy.plain_port) in (f"{proxied.url}/rules/", "https://localhost/rules/")
 
 
-def test_behind_nginx_an_oversized_request_gets_the_sites_own_answer(proxied):
-    answer = through_nginx(proxied, **proxied.accounts[0]).api("payments", note="x" * limits.REQUEST_BYTES)
+def test_behind_a_proxy_a_visitor_cannot_choose_the_address_that_limits_count(proxied):
+    visitor = through_proxy(proxied)
+    visitor.http.get("/accounts/login/")
+    answers = {
+        visitor.post(
+            "/accounts/signup/", {"Origin": proxied.url, "X-Forwarded-For": f"192.0.2.{number}"}
+        ).status_code
+        for number in range(25)
+    }
+    assert 429 in answers
+
+
+def test_behind_a_proxy_an_oversized_request_gets_the_sites_own_answer(proxied):
+    answer = through_proxy(proxied, **proxied.accounts[0]).api("payments", note="x" * limits.REQUEST_BYTES)
     assert answer.status_code == 413
     assert "64 KiB" in answer.json()["detail"]
+
+
+@pytest.mark.parametrize("host", ["10.1.2.3:8000", "healthcheck.example", "not a name", ""])
+def test_the_health_check_answers_by_plain_http_to_any_name(proxied, host):
+    answer = httpx.get(f"{proxied.server.url}/healthz", headers={"Host": host}, trust_env=False, timeout=WAIT)
+    assert (answer.status_code, answer.text, answer.headers["Cache-Control"]) == (200, "ok\n", "no-store")

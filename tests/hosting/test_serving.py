@@ -1,5 +1,6 @@
 """One server process, from its start to its end."""
 
+import argparse
 import json
 import subprocess
 import sys
@@ -7,8 +8,9 @@ import sys
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from ginricky.commands import serve
 from ginricky.lib import limits
-from tests.hosting.sites import WAIT, Player, ask, eventually, hear
+from tests.hosting.sites import WAIT, Player, ask, eventually, hear, refusal
 from tests.servers import PROJECT, Server
 
 
@@ -53,6 +55,31 @@ def test_a_server_stops_cleanly_when_systemd_asks(new_site, request, is_cluster)
     with pytest.raises(ConnectionClosed):
         hear(socket, "nothing more")
     assert server.log == before
+
+
+def test_a_platform_names_the_port(new_site):
+    site = new_site()
+    server = Server(**site.environment)
+    server.process = subprocess.Popen(
+        [*server.program, "serve"],
+        cwd=PROJECT,
+        env=server.environment | {"PORT": str(server.port)},
+        stdout=server.output,
+        stderr=subprocess.STDOUT,
+    )
+    site.stack.push(server)
+    assert f"Gin Ricky is at {server.url}/" in server.wait_until_ready().log
+    assert "PORT: 'http' is not a port" in refusal(site.run("serve", PORT="http"))
+
+
+@pytest.mark.parametrize(
+    ("variable", "arguments", "port"),
+    [("", [], 8000), (" 81 ", [], 81), ("81", ["--port", "82"], 82), ("http", ["--port", "82"], 82)],
+)
+def test_the_flag_overrules_the_platforms_port(monkeypatch, variable, arguments, port):
+    monkeypatch.setenv("PORT", variable)
+    serve.add_arguments(parser := argparse.ArgumentParser())
+    assert parser.parse_args(arguments).port == port
 
 
 def test_plain_daphne_migrates_keeps_the_limits_and_logs_routes(new_site):

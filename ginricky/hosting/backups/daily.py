@@ -1,0 +1,100 @@
+"""The daily backups in the data folder. Their files are the only record of them."""
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.utils import timezone
+from filelock import FileLock, Timeout
+
+from ginricky.hosting.backups import BackupError, archive
+from ginricky.hosting.backups.save import save
+
+_EVERY = timedelta(days=1)
+_OLD = timedelta(hours=26)  # time enough for a late one, or a second try
+_CLOCKS_DIFFER = timedelta(minutes=5)
+# Nothing else in the folder is counted or removed.
+_NAMES = "daily-????-??-??-??????.backup"
+_DRAFT = ".unchecked"
+
+
+class Backup(NamedTuple):
+    made_at: datetime
+    path: Path
+    size: int
+
+    @property
+    def is_old(self) -> bool:
+        return timezone.now() - self.made_at > _OLD
+
+
+def folder() -> Path:
+    return settings.DATA_DIR / "backups"
+
+
+def latest() -> Backup | None:
+    """One from the future, made while the clock was wrong, must not hold up the next."""
+    soon = timezone.now() + _CLOCKS_DIFFER
+    return next((backup for backup in _newest_first() if backup.made_at < soon), None)
+
+
+def is_due() -> bool:
+    if not settings.BACKUPS_KEPT:
+        return False
+    last = latest()
+    return not last or timezone.now() - last.made_at >= _EVERY
+
+
+def make_if_due() -> None:
+    """Of the processes that share the data folder, only one does."""
+    try:
+        held = FileLock(settings.DATA_DIR / "backups.lock").acquire(blocking=False)
+    except Timeout:
+        return
+    with held:
+        if is_due():
+            _rotate(_make())
+
+
+def _newest_first() -> list[Backup]:
+    found = []
+    for path in folder().glob(_NAMES):
+        try:
+            facts = path.stat()
+        except FileNotFoundError:  # another process has just rotated it out
+            continue
+        found.append(Backup(datetime.fromtimestamp(facts.st_mtime, UTC), path, facts.st_size))
+    return sorted(found, reverse=True)
+
+
+def _make() -> Path:
+    """It gets a name that counts only once it has been read back."""
+    folder().mkdir(mode=0o700, exist_ok=True)
+    for left_by_a_crash in list(folder().glob(f"*{_DRAFT}*")):
+        left_by_a_crash.unlink()
+    path = folder() / f"daily-{timezone.now():%Y-%m-%d-%H%M%S}.backup"
+    draft = path.with_name(f".{path.name}{_DRAFT}")
+    try:
+        save(draft)
+        archive.check(draft)
+        return draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _rotate(new: Path) -> None:
+    others = [backup.path for backup in _newest_first() if backup.path != new]
+    if _has_no_players(new):  # the database may have been lost, and then the full ones are all that is left
+        others = list(filter(_has_no_players, others))
+    for path in others[settings.BACKUPS_KEPT - 1 :]:
+        path.unlink()
+
+
+def _has_no_players(path: Path) -> bool:
+    players = get_user_model()._meta.db_table
+    try:
+        return all(batch.table != players for batch in archive.batches_in(path))
+    except BackupError:
+        return False
