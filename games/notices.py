@@ -1,5 +1,8 @@
 """What series and games put in their players' inboxes."""
 
+from django.db.models import F
+from django.urls import reverse
+
 from accounts.models import Notice, User
 from accounts.notifications.batches import notify_for_each
 from accounts.notifications.inbox import mark_read, notify
@@ -9,6 +12,7 @@ from games.services.meetings import has_turned
 from games.table import standing
 from ginricky.lib import news
 from ginricky.lib.events import after_commit, with_the_change
+from ginricky.lib.money import format_money
 from ginricky.lib.news import Topic
 from ledger import events
 from ledger.models import Series
@@ -109,14 +113,15 @@ def _ended(event: events.SeriesEnded) -> None:
 
 @with_the_change(AllResigned)
 def _all_resigned(event: AllResigned) -> None:
+    """Words each as `_farewell` would, without making a model of hundreds of series while all else waits."""
     ended = Series.objects.filter(pk__in=event.series_ids, winner__is_active=True, winner__computer_level="")
+    lead = F("opponent_total") - F("challenger_total")  # the challenger's
     texts, urls = {}, {}
-    for series in ended:
-        # A farewell needs only the winner's id, and reading hundreds of them would hold the lock longer.
-        winner, is_challenger = User(pk=series.winner_id), series.winner_id == series.challenger_id
-        series.challenger, series.opponent = (winner, event.by) if is_challenger else (event.by, winner)
-        series.winner, series.stopped_by = winner, event.by
-        texts[series.pk], urls[series.pk] = _farewell(series, winner), series.get_absolute_url()
+    for pk, challenger_id, points, stake in ended.values_list("pk", "challenger", lead, "cents_per_point"):
+        cents = stake * (-points if challenger_id == event.by.pk else points)
+        money = f" You are {'up' if cents > 0 else 'down'} {format_money(abs(cents))}." if cents else ""
+        texts[pk] = f"You won your series with {event.by}. {event.by} resigned it.{money}"
+        urls[pk] = reverse("series", args=[pk])
     if texts:
         told = Series.objects.filter(pk__in=texts).order_by("pk")
         notify_for_each(told, player="winner", kind=Notice.Kind.SERIES, texts=texts, urls=urls)

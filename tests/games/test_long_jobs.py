@@ -84,6 +84,9 @@ def test_resigning_all_leaves_the_rows_that_resigning_each_series_would(ann, bob
     start_series(ann, User.objects.computer("easy"), concurrent_games=2)
     start_series(gone, ann, cents_per_point=1)
     User.objects.filter(pk=gone.pk).update(is_active=False)
+    behind = played(bob, ann, 0, concurrent_games=2)
+    for _ in range(6):
+        move(open_games(behind)[0], bob, "resign")
     played(bob, outsider, 1)
     invite(ann, bob)
 
