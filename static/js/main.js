@@ -25,5 +25,8 @@ import "./tables.js";
 import "./talk.js";
 import "./taps.js";
 
+// Only an app on the home screen of an iPhone or iPad has both.
+if (navigator.standalone && navigator.maxTouchPoints) import("./downloads.js");
+
 start();
 document.documentElement.classList.add("live"); // early.js stands down
