@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Notice, User
+from accounts.notifications.sending import send_or_drop
 from ginricky.lib.queues import Queue, served
 
 IDLE_SECONDS = 60.0  # less than a notice gathers for, so nothing needs to wake the queue
@@ -36,7 +37,7 @@ def _send_batch(notice_id: int) -> None:
     news = [notice for notice in batch if not notice.read_at and timezone.now() - notice.created_at < STALE]
     if news and player.wants_email and player.is_active and (address := address_of(player)):
         subject = news[0].text.partition(":")[0] if len(news) == 1 else f"{len(news)} things wait for you"
-        message_to(player, address, subject, news).send()
+        send_or_drop(message_to(player, address, subject, news))
     Notice.objects.filter(pk__in=[notice.pk for notice in batch]).update(mail_due_at=None)
 
 

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from accounts.notifications.mail import STALE
 from accounts.notifications.models import OutgoingMail
+from accounts.notifications.sending import send_or_drop
 from ginricky.lib.queues import Queue, served
 
 logger = logging.getLogger(__name__)
@@ -53,7 +54,7 @@ def _parts_of(message: EmailMessage) -> dict[str, Any]:
 def _send(mail_id: int) -> None:
     mail = OutgoingMail.objects.get(pk=mail_id)
     if timezone.now() - mail.created_at < STALE:
-        EmailMultiAlternatives(**mail.parts).send()
+        send_or_drop(EmailMultiAlternatives(**mail.parts))
     else:
         logger.warning("A mail could not be sent for a day, and was dropped.")
     mail.delete()

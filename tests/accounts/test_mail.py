@@ -13,6 +13,7 @@ from accounts.notifications.inbox import GATHERING
 from games.jobs import reminders
 from games.models import Game
 from ledger.terms import DAY
+from tests.accounts.mail_server import refusing
 from tests.support import at_once, good_move, invite, move, open_games, seated, start_series
 
 
@@ -129,3 +130,12 @@ def test_a_batch_that_fails_waits_longer_each_time_and_holds_up_nobody_elses(
         counts.append(tries.count("ann@example.com"))
     assert counts == [1, 2, 2, 3]
     assert [sent.to for sent in mailoutbox] == [["bob@example.com"]]
+
+
+def test_notices_that_the_mail_server_refuses_for_good_are_not_mailed_again(ann, bob, settings):
+    invite(bob, ann)
+    with refusing(settings, "RCPT", "550 No such user") as tries:
+        after(GATHERING)
+        after(timedelta(hours=1))
+    assert len(tries) == 1
+    assert ann.notices.get().mail_due_at is None

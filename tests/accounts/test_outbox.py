@@ -10,6 +10,8 @@ from django.test import Client
 
 from accounts.notifications import mail, outbox
 from accounts.notifications.models import OutgoingMail
+from ginricky.hosting.logs import Discreet
+from tests.accounts.mail_server import refusing
 from tests.support import PASSWORD
 
 
@@ -61,3 +63,26 @@ def test_a_request_never_calls_a_mail_server_and_the_queue_tries_it_for_a_day(se
 def test_a_command_sends_at_once(mailoutbox):
     send_mail("A test", "From the command line", None, ["host@example.com"])
     assert (len(mailoutbox), OutgoingMail.objects.count()) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("step", "code", "is_dropped"),
+    [
+        ("MAIL", 553, True),
+        ("RCPT", 550, True),
+        ("DATA", 554, True),
+        ("RCPT", 450, False),
+        ("DATA", 451, False),
+        ("MAIL", 530, False),
+    ],
+)
+def test_only_a_mail_that_is_refused_for_good_is_dropped_at_once(settings, caplog, step, code, is_dropped):
+    caplog.handler.setFormatter(Discreet())
+    sign_up("dee")
+    with refusing(settings, step, f"{code} Not for dee@example.com") as tries:
+        after(timedelta(0))
+        after(timedelta(hours=1))
+    assert (len(tries), OutgoingMail.objects.count()) == ((1, 0) if is_dropped else (2, 1))
+    assert f": {code}" in caplog.text
+    assert ("dropped" in caplog.text) == is_dropped
+    assert "dee@" not in caplog.text
