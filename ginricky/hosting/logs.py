@@ -9,9 +9,9 @@ import re
 import time
 import traceback
 from contextlib import suppress
+from smtplib import SMTPRecipientsRefused, SMTPResponseException
 from threading import Lock, Thread
 
-import psycopg
 from django.core.exceptions import DisallowedHost, SuspiciousOperation
 from django.core.mail import mail_admins
 from django.http import HttpRequest
@@ -19,7 +19,7 @@ from django.template import TemplateDoesNotExist, TemplateSyntaxError
 from django.urls import Resolver404, resolve
 from redis import RedisError
 
-from ginricky.lib.outages import STORE_ERRORS, causes, outage_behind
+from ginricky.lib.outages import STORE_ERRORS, causes, is_from_postgresql, outage_behind
 
 logger = logging.getLogger(__name__)
 
@@ -32,8 +32,12 @@ def describe(error: BaseException) -> str:
     detail = ""
     if isinstance(error, (*STORE_ERRORS, *HARMLESS)) or outage_behind(error) is error:
         detail = str(error).partition("\n")[0]  # PostgreSQL quotes rows from the second line on
-    elif isinstance(error, psycopg.Error):
+    elif is_from_postgresql(error):
         detail = error.diag.constraint_name or error.diag.column_name or ""
+    elif isinstance(error, SMTPResponseException):  # its words may quote an address
+        detail = str(error.smtp_code)
+    elif isinstance(error, SMTPRecipientsRefused):
+        detail = " ".join(str(code) for code, _ in error.recipients.values())
     elif isinstance(error, OSError):
         detail = error.strerror or ""
     name = type(error).__name__

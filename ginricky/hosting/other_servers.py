@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from threading import Event, Thread
+from typing import TYPE_CHECKING
 
-import psycopg
 from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 from filelock import FileLock, Timeout
+
+if TYPE_CHECKING:  # psycopg needs libpq, which a site on SQLite may lack
+    from psycopg import Connection
 
 JOINING_LOCK = 0x67696F
 RENEW_SECONDS = 5
@@ -72,11 +75,13 @@ def _on_the_roll(name: str) -> Iterator[datetime]:
         leaving.set()
 
 
-def _connect() -> psycopg.Connection:
+def _connect() -> "Connection":
+    import psycopg
+
     return psycopg.connect(**connection.get_connection_params(), autocommit=True)
 
 
-def _check_welcome(line: psycopg.Connection, name: str) -> None:
+def _check_welcome(line: "Connection", name: str) -> None:
     rows = line.execute("SELECT application_name FROM pg_stat_activity WHERE datname = current_database()")
     others = {other for (other,) in rows if other and other.startswith(PREFIX)}
     if others and ALONE in (name, *others):
@@ -91,7 +96,7 @@ def _check_welcome(line: psycopg.Connection, name: str) -> None:
         )
 
 
-def _age_of_oldest(line: psycopg.Connection, name: str) -> timedelta:
+def _age_of_oldest(line: "Connection", name: str) -> timedelta:
     """Returns an age, not a time, since the database's clock may differ from ours."""
     ages = line.execute(
         "SELECT clock_timestamp() - backend_start FROM pg_stat_activity "
@@ -101,7 +106,7 @@ def _age_of_oldest(line: psycopg.Connection, name: str) -> timedelta:
     return max((age for (age,) in ages if age), default=timedelta())
 
 
-def _sign(line: psycopg.Connection, name: str) -> None:
+def _sign(line: "Connection", name: str) -> None:
     # The keepalives take a machine that lost its power off the roll.
     line.execute(
         "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 5"
@@ -109,7 +114,9 @@ def _sign(line: psycopg.Connection, name: str) -> None:
     line.execute("SELECT set_config('application_name', %s, false)", [name])
 
 
-def _stay(line: psycopg.Connection, name: str, leaving: Event) -> None:
+def _stay(line: "Connection", name: str, leaving: Event) -> None:
+    import psycopg
+
     while not leaving.wait(RENEW_SECONDS):
         with suppress(psycopg.Error):  # a restart of PostgreSQL empties the roll
             line = _connect() if line.closed else line

@@ -2,12 +2,16 @@
 
 import logging
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeGuard
 
-import psycopg
 import redis
 from django.db import InterfaceError, OperationalError
+
+if TYPE_CHECKING:
+    import psycopg
 
 logger = logging.getLogger(__name__)
 
@@ -49,11 +53,19 @@ def outage_behind(error: BaseException | None) -> BaseException | None:
     return next(filter(_is_outage, causes(error)), None)
 
 
+def is_from_postgresql(error: BaseException) -> TypeGuard["psycopg.Error"]:
+    """Without importing psycopg, which fails on a machine that has no libpq."""
+    driver = sys.modules.get("psycopg")
+    return driver is not None and isinstance(error, driver.Error)
+
+
 def _is_outage(error: BaseException) -> bool:
     if isinstance(error, sqlite3.Error):
         extended_code = getattr(error, "sqlite_errorcode", 0)
         return extended_code % 256 in _SQLITE_CODES
-    if isinstance(error, psycopg.Error):
+    if is_from_postgresql(error):
+        import psycopg
+
         if error.sqlstate is None:  # no server answered
             return isinstance(error, psycopg.OperationalError)
         return error.sqlstate.startswith(_POSTGRESQL_CODES)

@@ -8,6 +8,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.hosting.sites import Player, static_files_of
 from tests.servers import PROJECT, Server
@@ -77,3 +78,30 @@ def test_the_installed_command_serves_the_site_and_scores(new_site, tmp_path, so
         assert {Path(path).suffix for path in files} >= {".css", ".js", ".svg"}
         assert {visitor.http.get(path).status_code for path in files} == {200}
         assert f"{command} createsuperuser" in server.log
+
+
+def pins_for(**machine):
+    pins = map(Requirement, (PROJECT / "requirements.txt").read_text().splitlines())
+    return {pin.name: str(pin.specifier) for pin in pins if not pin.marker or pin.marker.evaluate(machine)}
+
+
+@pytest.mark.parametrize(
+    ("system", "processor", "kernel", "has_a_wheel"),
+    [
+        ("linux", "x86_64", "6.1.0-28-amd64", True),
+        ("linux", "aarch64", "6.1.0-28-arm64", True),
+        ("darwin", "arm64", "24.1.0", True),
+        ("win32", "AMD64", "11", True),
+        ("win32", "ARM64", "11", False),
+        ("linux", "armv7l", "6.1.21-v7+", False),
+        ("linux", "aarch64", "6.6.31+rpt-rpi-v8", False),  # what a 32-bit system on a Pi 4 says
+    ],
+)
+def test_psycopg_binary_is_pinned_only_where_it_can_be_installed(system, processor, kernel, has_a_wheel):
+    pins = pins_for(sys_platform=system, platform_machine=processor, platform_release=kernel)
+    assert ("psycopg-binary" in pins) == has_a_wheel
+
+
+def test_an_intel_mac_gets_the_last_versions_that_have_wheels_for_it():
+    pins = pins_for(sys_platform="darwin", platform_machine="x86_64")
+    assert (pins["autobahn"], pins["cryptography"], pins.get("cbor2")) == ("==24.4.2", "==48.0.1", None)
