@@ -23,6 +23,18 @@ _APPS = {
     "verify": "games",
 }
 COMMANDS = list(_APPS)
+# Of Django's commands, only the first kind may begin a site, and the second is of no use without one.
+_MAY_MAKE_A_SITE = ("collectstatic", "createsuperuser", "loaddata", "migrate", "shell", "test", "testserver")
+_NEED_A_SITE = (
+    "account_unsetmultipleprimaryemails",
+    "changepassword",
+    "clearsessions",
+    "dbshell",
+    "dumpdata",
+    "flush",
+    "inspectdb",
+    "remove_stale_contenttypes",
+)
 
 
 class Parser(argparse.ArgumentParser):
@@ -82,15 +94,27 @@ def _run(name: str, arguments: list[str]) -> None:
 
 
 def _manage(name: str, arguments: list[str]) -> None:
-    import django
     from django.core.management import execute_from_command_line, get_commands
 
-    from ginricky.hosting.startup import open_database
-
-    if name != "runserver":  # which sets Django up itself, so that it outlives a syntax error
-        django.setup()
+    _set_up_for(name, set(arguments))
     if name not in ("runserver", "help", "version", "--version") and name not in get_commands():
         sys.exit(f"ginricky: there is no command {name!r}; see `ginricky --help`.")
-    if name in ("createsuperuser", "changepassword"):
-        open_database()
     execute_from_command_line(["ginricky", name, *arguments])
+
+
+def _set_up_for(name: str, arguments: set[str]) -> None:
+    import django
+
+    from ginricky.hosting import startup
+
+    if arguments & {"-h", "--help", "--version", "--check", "--plan", "--dry-run"}:
+        startup.set_up_without_making_a_site()
+        return
+    if name in _NEED_A_SITE:
+        startup.require_site(f"for {name}")
+    elif name in _MAY_MAKE_A_SITE:
+        django.setup()
+    elif name != "runserver":  # which sets Django up itself, so that it outlives a syntax error
+        startup.set_up_without_making_a_site()
+    if name in ("createsuperuser", "changepassword"):
+        startup.open_database()

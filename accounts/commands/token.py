@@ -11,8 +11,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ginricky.hosting.startup import open_database
+    from ginricky.hosting.startup import open_database, require_site
 
+    if not options.create:
+        require_site("with players")
     open_database()
     from django.core.exceptions import ValidationError
     from django.db import transaction

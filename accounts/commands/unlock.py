@@ -8,8 +8,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ginricky.hosting.startup import open_database
+    from ginricky.hosting.startup import open_database, require_site
 
+    require_site("with players")
     open_database()
     from accounts import second_factor
     from accounts.models import User

@@ -13,8 +13,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from tqdm import tqdm
 
-    from ginricky.hosting.startup import open_database
+    from ginricky.hosting.startup import open_database, require_site
 
+    require_site("to audit")
     open_database()
     from games import audit
 

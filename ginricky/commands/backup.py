@@ -9,9 +9,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    import django
+    from ginricky.hosting.startup import require_site
 
-    django.setup()
+    require_site("to back up")
     from ginricky.hosting.backups.save import save
 
     try:

@@ -4,23 +4,49 @@ import hashlib
 import os
 import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from email.utils import parseaddr
 from pathlib import Path
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 
 import environ
-from babel.numbers import get_currency_precision, is_currency
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.validators import validate_email
 from django.http.request import split_domain_port
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from ginricky.hosting.quotes import refuse_quotes
+from ginricky.lib.currencies import WITH_CENTS
+
 SHORTEST_KEY = 32
+_SMTP_PORT, _STARTTLS_PORT, _TLS_PORT = 25, 587, 465
+_IN_A_PASSWORD = "In a password, write / as %2F, # as %23, ? as %3F, [ as %5B and ] as %5D."
+_may_make = ContextVar("may_make", default=True)
+
+
+@contextmanager
+def making_nothing() -> Iterator[None]:
+    """Settings that are read meanwhile make no data folder, and store no key."""
+    before = _may_make.set(False)
+    try:
+        yield
+    finally:
+        _may_make.reset(before)
+
+
+def names_set() -> list[str]:
+    """The site's variables that this environment has."""
+    services = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
+    return [name for name in os.environ if name.startswith("GINRICKY_") or name in services]
 
 
 def text(name: str, default: str = "") -> str:
-    return os.environ.get(name, "").strip() or default
+    value = os.environ.get(name, "").strip()
+    refuse_quotes(name, value)
+    return value or default
 
 
 def flag(name: str) -> bool:
@@ -47,7 +73,11 @@ def whole_number(name: str, default: int, most: int) -> int:
 
 
 def data_folder() -> Path:
+    for name in names_set():  # so that quotes in any of them are refused before a site is begun
+        text(name)
     folder = Path(text("GINRICKY_DATA") or user_data_path("ginricky")).expanduser().resolve()
+    if not _may_make.get():
+        return folder
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -66,6 +96,8 @@ def secret_key(folder: Path) -> str:
 def _stored_secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     if not path.exists():
+        if not _may_make.get():
+            return secrets.token_urlsafe(50)
         with FileLock(folder / "secret-key.lock"):
             if not path.exists():
                 draft = path.with_suffix(".new")
@@ -131,7 +163,7 @@ def cookie_name(name: str) -> str:
 
 def currency() -> str:
     code = text("GINRICKY_CURRENCY", "USD").upper()
-    if not is_currency(code) or get_currency_precision(code) != 2:
+    if code not in WITH_CENTS:
         raise ImproperlyConfigured(
             f"GINRICKY_CURRENCY must be a currency with cents, like EUR, not {code!r}."
         )
@@ -146,20 +178,33 @@ def service_url(name: str, *schemes: str) -> str:
         try:
             _ = urlsplit(url).port
         except ValueError:
-            raise ImproperlyConfigured(
-                f"{name} has a bad host or port. In a password, write / as %2F, # as %23 and ? as %3F."
-            ) from None
+            raise ImproperlyConfigured(f"{name} has a bad host or port. {_IN_A_PASSWORD}") from None
     return url
 
 
-def redis_url() -> str:
-    if url := service_url("REDIS_URL", "redis", "rediss", "unix"):
-        from redis import ConnectionPool
+def _refuse_cut_password(name: str, url: str) -> None:
+    """In `me:12/34@host`, the start of the password would pass for a port, and be logged as one."""
+    if re.match(r"[\w+]+://[^/?#]+[/?#][^=,;]*@", url):
+        raise ImproperlyConfigured(f"{name} has an @ after its host. {_IN_A_PASSWORD}")
 
-        try:
-            ConnectionPool.from_url(url).make_connection()  # does not connect
-        except (TypeError, ValueError):
-            raise ImproperlyConfigured("REDIS_URL has an unknown or bad option after its ?.") from None
+
+def redis_url() -> str:
+    if not (url := service_url("REDIS_URL", "redis", "rediss", "unix")):
+        return ""
+    from redis import ConnectionPool, RedisError
+
+    # Django's cache takes each comma or semicolon for the start of another server's URL.
+    url = re.sub(r"[,;](?!(rediss?|unix)://)", lambda mark: quote(mark[0]), url)
+    _refuse_cut_password("REDIS_URL", url)
+    # Hosting platforms write CERT_NONE, as Celery wants it. redis-py knows only `none`.
+    url = re.sub(r"(?<=[?&]ssl_cert_reqs=)(?i:CERT_)?(\w+)", lambda level: level[1].lower(), url)
+    try:
+        ConnectionPool.from_url(url).make_connection()  # does not connect
+    except (AttributeError, RedisError, TypeError, ValueError):
+        raise ImproperlyConfigured(
+            "REDIS_URL has an unknown or bad option after its ?. Those that start with ssl_ need rediss://, "
+            "and ssl_cert_reqs is none, optional or required."
+        ) from None
     return url
 
 
@@ -171,8 +216,20 @@ def sender(default_domain: str) -> str:
 
 
 def mail() -> dict:
-    url = service_url("EMAIL_URL", "smtp+tls", *environ.Env.EMAIL_SCHEMES)
-    return environ.Env.email_url_config(url) if url else {}
+    if not (url := service_url("EMAIL_URL", "smtp+tls", *environ.Env.EMAIL_SCHEMES)):
+        return {}
+    config = environ.Env.email_url_config(url)
+    if not url.startswith("smtp"):
+        return config
+    _refuse_cut_password("EMAIL_URL", url)
+    if not config["EMAIL_HOST"]:
+        raise ImproperlyConfigured("EMAIL_URL must name a mail server, like smtp+tls://mail.example.com.")
+    port = config["EMAIL_PORT"] or (_TLS_PORT if url.startswith("smtps:") else None)
+    # On its port TLS comes first, whatever the scheme. On any other, smtps:// has always meant STARTTLS.
+    tls = port == _TLS_PORT or bool(config.get("EMAIL_USE_SSL"))
+    starttls = not tls and bool(config.get("EMAIL_USE_TLS"))
+    usual_port = _TLS_PORT if tls else _STARTTLS_PORT if starttls else _SMTP_PORT
+    return config | {"EMAIL_PORT": port or usual_port, "EMAIL_USE_SSL": tls, "EMAIL_USE_TLS": starttls}
 
 
 def admins() -> list[tuple[str, str]]:
@@ -198,7 +255,13 @@ def database(folder: Path) -> dict:
         # IMMEDIATE takes the write lock up front, so writers queue instead of failing as "locked".
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
         return config | {"OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": pragmas}}
-    from psycopg.pq import Conninfo
+    try:
+        from psycopg.pq import Conninfo
+    except ImportError:
+        raise ImproperlyConfigured(
+            "DATABASE_URL needs PostgreSQL's client library, which this machine lacks. "
+            "Install libpq (on Debian: apt install libpq5), or on a 64-bit system psycopg-binary."
+        ) from None
 
     for option in config.get("OPTIONS", {}).keys() - {
         each.keyword.decode() for each in Conninfo.get_defaults()

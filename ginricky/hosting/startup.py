@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import django
 from django.core.management import call_command
 from django.db import connection
 from filelock import FileLock
+
+from ginricky.hosting import environment
 
 MIGRATION_LOCK = 0x67696E  # any number, as long as every process uses the same
 
@@ -17,6 +20,35 @@ def open_database() -> None:
     with migration_lock():
         call_command("migrate", interactive=False, verbosity=0)
     connection.close()
+
+
+def require_site(purpose: str) -> None:
+    """Set Django up for a command that has no use for a new site, or end it if there is none."""
+    with environment.making_nothing():
+        django.setup()
+    if _lacks_its_file() or "django_migrations" not in connection.introspection.table_names():
+        raise SystemExit(no_site(purpose))
+
+
+def no_site(purpose: str) -> str:
+    place = "" if connection.vendor == "sqlite" else "the database "
+    return (
+        f"There is no site {purpose} in {place}{connection.settings_dict['NAME']}. "
+        "Set GINRICKY_DATA and DATABASE_URL as they are for the server."
+    )
+
+
+def set_up_without_making_a_site() -> None:
+    """For a command that works with a site or without one."""
+    with environment.making_nothing():
+        django.setup()
+    if _lacks_its_file():
+        connection.settings_dict["NAME"] = ":memory:"
+
+
+def _lacks_its_file() -> bool:
+    """SQLite would make it on connecting."""
+    return connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists()
 
 
 @contextmanager

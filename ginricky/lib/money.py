@@ -19,7 +19,8 @@ def format_money(cents: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _formatted(cents: int, currency: str) -> str:
-    return format_currency(as_decimal(cents), currency, locale="en").replace("-", "−")
+    # Babel's own digits for a currency would round the cents away in some of its releases.
+    return format_currency(as_decimal(cents), currency, locale="en", currency_digits=False).replace("-", "−")
 
 
 def format_signed(cents: int) -> str:

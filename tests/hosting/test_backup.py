@@ -204,3 +204,63 @@ def test_a_backup_that_fails_keeps_the_one_before(backup, tmp_path):
     assert list(tmp_path.iterdir()) == [copy]
     assert copy.read_bytes() == backup.read_bytes()
     assert archive.write(copy, header, archive.batches_in(backup)) == rows
+
+
+def test_an_empty_sites_backup_never_replaces_a_full_one(new_site, backup, tmp_path):
+    site, copy = new_site(), tmp_path / "copy"
+    site.succeed("migrate")
+    site.succeed("backup", copy)
+    site.succeed("backup", copy)  # nothing is lost by this
+
+    def is_kept(data):
+        copy.write_bytes(data)
+        line = refusal(site.run("backup", copy))
+        assert copy.read_bytes() == data
+        return line
+
+    assert "it holds players" in is_kept(backup.read_bytes())
+    assert "may be players" in is_kept(backup.read_bytes()[:-1])
+    site.succeed("token", "Admin", "--create")
+    assert "it holds games" in is_kept(backup.read_bytes())
+    new_site().fill().succeed("backup", copy)
+
+
+def with_value(lines, table, column, value):
+    batch = next(line for line in lines if line.get("table") == table)
+    batch["rows"][0][batch["columns"].index(column)] = value
+    return lines
+
+
+RANGE = "a number or date is out of range"
+UNFIT = [
+    ("ledger_payment", "cents", 2**63, RANGE),
+    ("ledger_payment", "cents", -(2**63) - 1, RANGE),
+    ("ledger_payment", "cents", float("inf"), RANGE),
+    ("ledger_payment", "id", 2**63, RANGE),
+    ("accounts_user", "date_joined", "9999-12-31T23:59:59-12:00", RANGE),
+    ("accounts_user", "date_joined", 7, ""),
+    ("ledger_payment", "note", "\ud800", ""),
+    ("ledger_payment", "request_key", 2**200, ""),
+]
+UNFIT_FOR_POSTGRESQL = [
+    ("games_game", "version", 2**31, RANGE),
+    ("ledger_payment", "note", "\0", ""),
+    ("ledger_payment", "note", "x" * 10_000, ""),
+]
+
+
+@pytest.mark.names_its_database
+@BOTH
+def test_a_value_that_the_database_cannot_hold_is_named_and_changes_nothing(
+    new_site, backup, tmp_path, database
+):
+    site = new_site(database)
+    site.succeed("migrate")
+    before = sorted(site.tables()), site.sql("SELECT * FROM django_migrations")
+    for table, column, value, cause in UNFIT + UNFIT_FOR_POSTGRESQL * (database == "postgresql"):
+        (tmp_path / "bad").write_bytes(packed(with_value(lines_of(backup), table, column, value)))
+        line = refusal(site.run("restore", tmp_path / "bad"))
+        assert f"A row of {table}" in line, (column, value)
+        assert cause in line
+        assert (sorted(site.tables()), site.sql("SELECT * FROM django_migrations")) == before
+        assert site.sql("SELECT * FROM accounts_user") == []

@@ -41,7 +41,7 @@ class Ending(BaseModel):
 
 def write(path: Path, header: Header, batches: Iterable[Batch]) -> int:
     """Returns the number of rows. `path` changes only once the whole copy is on disk."""
-    if path.exists() and not (path.is_file() and (not path.stat().st_size or _is_a_backup(path))):
+    if path.exists() and not (path.is_file() and (not path.stat().st_size or is_a_backup(path))):
         raise BackupError(f"{path} exists and is not a backup, so it was left alone. Choose another name.")
     counts: Counter[str] = Counter()
     handle, draft = tempfile.mkstemp(".part", f".{path.name}.", path.parent)  # with mode 0600
@@ -74,7 +74,7 @@ def _as_text(value: object) -> str:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-def _is_a_backup(path: Path) -> bool:
+def is_a_backup(path: Path) -> bool:
     try:
         with gzip.open(path) as lines:
             return lines.read(len(OPENING)) == OPENING
@@ -110,7 +110,7 @@ def batches_in(path: Path) -> Iterator[Batch]:
                 promised = Counter(Ending(**part).counts)
                 continue
             batch = Batch(**part)
-        except (TypeError, ValueError):
+        except (RecursionError, TypeError, ValueError):
             raise BackupError(f"{path} is damaged: line {number} cannot be read.") from None
         counts[batch.table] += len(batch.rows)
         yield batch

@@ -1,16 +1,20 @@
 """Restoring a backup: in one transaction, build the tables as they were then, and fill them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
-from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import IntegrityError, connection, transaction
+from django.db.models import Field
 from tqdm import tqdm
 
 from ginricky.hosting.backups import BackupError, archive
-from ginricky.hosting.backups.schema import Schema
+from ginricky.hosting.backups.schema import Schema, has_rows
 from ginricky.hosting.other_servers import Unwelcome, beside_other_servers
 from ginricky.hosting.startup import migration_lock
+from ginricky.lib.outages import outage_behind
 
 # A site that nobody has joined already has rows in these.
 FURNITURE = {
@@ -22,6 +26,7 @@ FURNITURE = {
     "auth_group_permissions",
     "games_pulse",
 }
+_OUT_OF_RANGE = ("OverflowError", "NumericValueOutOfRange", "DatetimeFieldOverflow")
 quoted = connection.ops.quote_name
 
 
@@ -47,14 +52,12 @@ def load(path: Path) -> tuple[archive.Header, int]:
 
 
 def _refuse_data() -> None:
-    with connection.cursor() as cursor:
-        for table in sorted(set(connection.introspection.table_names()) - FURNITURE):
-            cursor.execute(f"SELECT 1 FROM {quoted(table)} LIMIT 1")
-            if cursor.fetchone():
-                raise BackupError(
-                    f"The database {connection.settings_dict['NAME']} already has data, in {table}. "
-                    "Restore into an empty one: set GINRICKY_DATA or DATABASE_URL."
-                )
+    for table in sorted(set(connection.introspection.table_names()) - FURNITURE):
+        if has_rows(table):
+            raise BackupError(
+                f"The database {connection.settings_dict['NAME']} already has data, in {table}. "
+                "Restore into an empty one: set GINRICKY_DATA or DATABASE_URL."
+            )
 
 
 def _rebuild(schema: Schema) -> None:
@@ -71,22 +74,32 @@ def _rebuild(schema: Schema) -> None:
 def _fill(schema: Schema, path: Path, rows: int) -> None:
     with tqdm(total=rows, unit="row", delay=1, disable=None, leave=False) as bar:
         for batch in archive.batches_in(path):
-            try:
+            with _fitting(batch.table, path):
                 _insert(schema, batch)
-            except (DataError, IntegrityError, ValidationError, KeyError, TypeError, ValueError) as error:
-                # The error's own text may quote the row.
-                kind = type(error.__cause__ or error).__name__
-                raise BackupError(
-                    f"A row of {batch.table} in {path} does not fit its table ({kind})."
-                ) from None
             bar.update(len(batch.rows))
     try:
         connection.check_constraints()
     except IntegrityError:
         raise BackupError(f"{path} is damaged: a row refers to another that is not there.") from None
-    with connection.cursor() as cursor:
-        for statement in connection.ops.sequence_reset_sql(no_style(), list(schema.models.values())):
-            cursor.execute(statement)
+    for table, model in schema.models.items():
+        with _fitting(table, path), connection.cursor() as cursor:
+            for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
+                cursor.execute(statement)
+
+
+@contextmanager
+def _fitting(table: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # each field, driver and database refuses a value with a kind of its own
+        if outage_behind(error):
+            raise
+        # The error's own text may quote the row.
+        kind = type(error.__cause__ or error).__name__
+        cause = "a number or date is out of range" if kind in _OUT_OF_RANGE else kind
+        raise BackupError(
+            f"A row of {table} in {path} does not fit its table ({cause}). Nothing was restored."
+        ) from None
 
 
 def _insert(schema: Schema, batch: archive.Batch) -> None:
@@ -95,7 +108,7 @@ def _insert(schema: Schema, batch: archive.Batch) -> None:
     fields = [by_column[column] for column in batch.columns]
     values = [
         [
-            field.get_db_prep_save(field.to_python(value), database)
+            field.get_db_prep_save(_read(field, value), database)
             for field, value in zip(fields, row, strict=True)
         ]
         for row in batch.rows
@@ -103,3 +116,9 @@ def _insert(schema: Schema, batch: archive.Batch) -> None:
     columns, places = ", ".join(map(quoted, batch.columns)), ", ".join(["%s"] * len(fields))
     with database.cursor() as cursor:
         cursor.executemany(f"INSERT INTO {quoted(batch.table)} ({columns}) VALUES ({places})", values)
+
+
+def _read(field: Field, stored: object) -> object:
+    value = field.to_python(stored)
+    # PostgreSQL would take a time that falls after the year 9999, which Python could never read back.
+    return value.astimezone(UTC) if isinstance(value, datetime) and value.tzinfo else value

@@ -11,10 +11,13 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from ginricky.hosting.backups import BackupError, archive
-from ginricky.hosting.backups.schema import Schema
+from ginricky.hosting.backups.schema import Schema, has_rows
+from ginricky.hosting.startup import no_site
 from ginricky.lib.one_instant import at_one_instant
 
 BATCH = 1000
+# Once a site has rows in one of these, it always has.
+_SIGNS_OF_USE = {"accounts_user": "players", "games_game": "games", "ledger_entry": "debts or payments"}
 
 
 def save(path: Path) -> int:
@@ -22,9 +25,11 @@ def save(path: Path) -> int:
     with at_one_instant():
         schema = Schema.of_database()
         if not schema.migrations:
+            raise BackupError(no_site("to back up"))
+        if lost := would_lose(path):
             raise BackupError(
-                f"There is no site to back up in {connection.settings_dict['NAME']}. "
-                "Set GINRICKY_DATA and DATABASE_URL as they are for the server."
+                f"{path} was left alone: it holds {lost}, and the site in {connection.settings_dict['NAME']} "
+                "has none. Check GINRICKY_DATA and DATABASE_URL, or choose another name."
             )
         header = archive.Header(
             release=version("ginricky"),
@@ -33,6 +38,19 @@ def save(path: Path) -> int:
             migrations=schema.migrations,
         )
         return archive.write(path, header, _batches(schema))
+
+
+def would_lose(path: Path) -> str:
+    """What the backup at `path` holds and this site has none of, such as "players". Empty if nothing."""
+    tables = connection.introspection.table_names()
+    unused = [table for table in _SIGNS_OF_USE if table not in tables or not has_rows(table)]
+    if not (unused and path.is_file() and archive.is_a_backup(path)):
+        return ""
+    try:
+        held = {batch.table for batch in archive.batches_in(path) if batch.rows}
+    except BackupError:  # damaged or newer, and still worth more than a site that nobody has joined
+        return "what may be players" if "accounts_user" in unused else ""
+    return next((_SIGNS_OF_USE[table] for table in unused if table in held), "")
 
 
 def _batches(schema: Schema) -> Iterator[archive.Batch]:

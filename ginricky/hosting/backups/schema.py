@@ -10,6 +10,12 @@ from django.db.models import Field, Model
 from ginricky.hosting.backups import BackupError
 
 
+def has_rows(table: str) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
+        return bool(cursor.fetchone())
+
+
 class Schema:
     def __init__(self, migrations: Iterable[tuple[str, str]], whose: str) -> None:
         loader, self.migrations = MigrationLoader(None), sorted(migrations)
