@@ -29,10 +29,8 @@ _NEED_A_SITE = (
     "account_unsetmultipleprimaryemails",
     "changepassword",
     "clearsessions",
-    "dbshell",
     "dumpdata",
     "flush",
-    "inspectdb",
     "remove_stale_contenttypes",
 )
 
