@@ -1,39 +1,56 @@
 """Questions between players, sorted by who has to answer."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from games.selectors import offers_for
 from games.sheets.pad import Pad
+from ginricky.lib.prepared import prepared
 from ledger.models import Netting, Payment, Series, Sheet
 from ledger.nettings.reading import Reading
 
 
 def asked_of(player: User) -> list[Series | Pad | Reading | Payment]:
     """Returns the offers, sheets, nettings and payments that wait for this player's answer."""
-    offers = [series for series in offers_for(player) if not _is_from(player, series)]
-    sheets = _pads(
-        player,
-        Q(opponent=player, status=Sheet.Status.PENDING) | Q(keeper=player, status=Sheet.Status.RETURNED),
-    )
-    nettings = Netting.objects.waiting_for(player).select_related("proposed_by").order_by("pk")
     return [
-        *offers,
-        *sheets,
-        *(Reading(each, player) for each in nettings),
-        *Payment.objects.filter(receiver=player).pending(),
+        *(series for series in offers_for(player) if not _is_from(player, series)),
+        *(Pad(sheet, player) for sheet in _sheets_to_answer(player.pk)),
+        *(Reading(netting, player) for netting in _nettings_to_answer(player.pk)),
+        *_payments_to_answer(player.pk),
     ]
 
 
 def sent_by(player: User) -> list[Series | Pad]:
     """Returns the player's own that wait for others, and the sheets that they are keeping."""
-    sheets = _pads(player, Q(keeper=player, status__in=[Sheet.Status.OPEN, Sheet.Status.PENDING]))
-    return [*(series for series in offers_for(player) if _is_from(player, series)), *sheets]
+    return [
+        *(series for series in offers_for(player) if _is_from(player, series)),
+        *(Pad(sheet, player) for sheet in _sheets_kept(player.pk)),
+    ]
 
 
-def _pads(player: User, which: Q) -> list[Pad]:
-    sheets = Sheet.objects.filter(which).with_players().defer("undo").order_by("-pk")
-    return [Pad(sheet, player) for sheet in sheets]
+@prepared
+def _sheets_to_answer(player_id: int) -> QuerySet[Sheet]:
+    handed_in = Q(opponent=player_id, status=Sheet.Status.PENDING)
+    return _sheets(handed_in | Q(keeper=player_id, status=Sheet.Status.RETURNED))
+
+
+@prepared
+def _sheets_kept(player_id: int) -> QuerySet[Sheet]:
+    return _sheets(Q(keeper=player_id, status__in=[Sheet.Status.OPEN, Sheet.Status.PENDING]))
+
+
+def _sheets(which: Q) -> QuerySet[Sheet]:
+    return Sheet.objects.filter(which).with_players().defer("undo").order_by("-pk")
+
+
+@prepared
+def _nettings_to_answer(player_id: int) -> QuerySet[Netting]:
+    return Netting.objects.waiting_for(User(pk=player_id)).select_related("proposed_by").order_by("pk")
+
+
+@prepared
+def _payments_to_answer(player_id: int) -> QuerySet[Payment]:
+    return Payment.objects.filter(receiver=player_id).pending()
 
 
 def _is_from(player: User, series: Series) -> bool:

@@ -3,11 +3,15 @@
 import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.db.models import QuerySet
 
 from accounts.models import User
 from games.live.status import Status
 from games.models import Seat
 from games.rules import VARIANTS
+from ginricky.lib.prepared import prepared
 from ledger.models import Series
 
 _MOST_SCORES = 3
@@ -22,7 +26,7 @@ class Row:
     series: list[Series] = field(default_factory=list)  # those that run, or else the last that ended
     games_by_series: dict[int, list[int]] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def games(self) -> list[int]:
         return [game for games in self.games_by_series.values() for game in games]
 
@@ -30,11 +34,11 @@ class Row:
     def games_json(self) -> str:
         return json.dumps(self.games_by_series, separators=(",", ":"))
 
-    @property
+    @cached_property
     def waiting(self) -> list[int]:
         return self._own(self.status.waiting)
 
-    @property
+    @cached_property
     def late(self) -> list[int]:
         return self._own(self.status.late)
 
@@ -89,13 +93,11 @@ def _standing(series: Series, player: User) -> str:
 
 def rows_for(player: User, status: Status) -> list[Row]:
     """Returns them by name, so that no move reorders them. A row stays until its last result is cleared."""
-    seats = Seat.objects.filter(player=player, stage__in=[Seat.Stage.PLAYING, Seat.Stage.RESULT])
     open_games = defaultdict(list)
-    playing = seats.filter(stage=Seat.Stage.PLAYING).order_by("game")
-    for series_id, game_id in playing.values_list("game__series", "game"):
+    for series_id, game_id in _open_games(player.pk):
         open_games[series_id].append(game_id)
     rows: dict[User, Row] = {}
-    for series in Series.objects.filter(pk__in=seats.values("game__series")).with_players().order_by("pk"):
+    for series in _series_listed(player.pk):
         opponent = series.other(player)
         row = rows.setdefault(opponent, Row(player, opponent, status))
         if not row.games_by_series:
@@ -105,3 +107,15 @@ def rows_for(player: User, status: Status) -> list[Row]:
         if series.pk in open_games:
             row.games_by_series[series.pk] = open_games[series.pk]
     return sorted(rows.values(), key=lambda row: (row.opponent.is_computer, row.opponent.name_key))
+
+
+@prepared
+def _open_games(player_id: int) -> QuerySet[Seat, tuple[int, int]]:
+    playing = Seat.objects.filter(player=player_id, stage=Seat.Stage.PLAYING)
+    return playing.order_by("game").values_list("game__series", "game")
+
+
+@prepared
+def _series_listed(player_id: int) -> QuerySet[Series]:
+    seats = Seat.objects.filter(player=player_id, stage__in=[Seat.Stage.PLAYING, Seat.Stage.RESULT])
+    return Series.objects.filter(pk__in=seats.values("game__series")).with_players().order_by("pk")

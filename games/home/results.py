@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from django.db.models import BigIntegerField, Case, Count, F, Max, Sum, When
+from django.db.models import BigIntegerField, Case, Count, F, Max, QuerySet, Sum, When
 from django.db.models.functions import Cast
 
 from accounts.models import User
 from games.models import Seat
 from games.rules import VARIANTS
+from ginricky.lib.prepared import prepared
 from ginricky.lib.words import counted
 from ledger.models import Score, Series
 
@@ -67,19 +68,40 @@ class Digest:
 
 
 def digest_for(player: User, most: int = LISTED) -> Digest:
-    seats = Seat.objects.filter(player=player, stage=Seat.Stage.RESULT)
-    cents = Cast("game__score__points", BigIntegerField()) * F("game__series__cents_per_point")
     # The totals come first: a result that ends between the two reads is then listed, but not cleared.
-    totals = seats.aggregate(
-        count=Count("pk"),
-        cents=Sum(Case(When(game__score__loser=player, then=-cents), default=cents), default=0),
-        newest=Max("game__score", default=0),
+    if not (totals := _totals(player.pk)):
+        return Digest([], 0, 0, 0)
+    ((count, cents, newest_score),) = totals
+    games = [seat.game for seat in _newest(player.pk, most=most)]
+    results = [Result(player, game.pk, game.number, game.series, game.score) for game in games if game.score]
+    return Digest(results, max(count, len(results)), int(cents), newest_score)
+
+
+def _uncleared(player_id: int) -> QuerySet[Seat]:
+    return Seat.objects.filter(player=player_id, stage=Seat.Stage.RESULT)
+
+
+@prepared
+def _totals(player_id: int) -> QuerySet[Seat, tuple[int, int, int]]:
+    """One row, or none if there is no result."""
+    cents = Cast("game__score__points", BigIntegerField()) * F("game__series__cents_per_point")
+    return (
+        _uncleared(player_id)
+        .values("player")
+        .annotate(
+            count=Count("pk"),
+            cents=Sum(Case(When(game__score__loser=player_id, then=-cents), default=cents), default=0),
+            newest=Max("game__score", default=0),
+        )
+        .values_list("count", "cents", "newest")
     )
-    listed = (
-        seats.select_related("game__score", "game__series__challenger", "game__series__opponent")
+
+
+@prepared
+def _newest(player_id: int, *, most: int) -> QuerySet[Seat]:
+    return (
+        _uncleared(player_id)
+        .select_related("game__score", "game__series__challenger", "game__series__opponent")
         .defer("game__secret", "game__snapshot")
         .order_by("-game__score")[:most]
     )
-    games = [seat.game for seat in listed]
-    results = [Result(player, game.pk, game.number, game.series, game.score) for game in games if game.score]
-    return Digest(results, max(totals["count"], len(results)), int(totals["cents"]), totals["newest"])
