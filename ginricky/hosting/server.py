@@ -2,9 +2,11 @@
 
 import asyncio
 import gc
+import logging
+import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from threading import Timer
 from typing import Any
 
 from daphne import http_protocol
@@ -16,15 +18,21 @@ from django.urls import reverse
 from ginricky.cli import one_line_errors
 from ginricky.hosting import background
 from ginricky.hosting.logs import route_of
+from ginricky.hosting.open_files import allow_many_sockets
 from ginricky.hosting.other_servers import beside_other_servers
-from ginricky.hosting.size_limits import LimitedRequest, LimitedSocket
+from ginricky.hosting.pacing import PacedRequest
+from ginricky.hosting.size_limits import LimitedSocket
 from ginricky.hosting.startup import open_database
 from ginricky.lib import limits
 from ginricky.lib.events import announce
 from ginricky.lib.outages import cache_may_be_down, unless_down
 from ginricky.lib.queues import ServerStarting
 
-BACKLOG = 1024  # after a restart every page reconnects at once
+logger = logging.getLogger(__name__)
+
+BACKLOG = 4096  # after a restart every page reconnects at once
+# Beside a busy thread, such as a download's, a move waits this long for the GIL after each statement.
+_SWITCH_SECONDS = 0.001  # Python's own is 0.005
 
 
 class SiteServer(Server):
@@ -44,8 +52,9 @@ class SiteServer(Server):
 
     def run(self) -> None:
         # Daphne has no option for either.
-        http_protocol.WebRequest, WebSocketFactory.protocol = LimitedRequest, LimitedSocket
-        _allow_many_sockets()
+        http_protocol.WebRequest, WebSocketFactory.protocol = PacedRequest, LimitedSocket
+        allow_many_sockets()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         with one_line_errors(), beside_other_servers() as running_since:
             open_database()
             with cache_may_be_down():  # so that a wrong REDIS_URL shows in the log at once
@@ -65,6 +74,23 @@ class SiteServer(Server):
         self.failure = f"{failure.getErrorMessage()} Choose another address or port."
         self.stop()
 
+    async def handle_reply(self, protocol: Any, message: dict) -> None:
+        await super().handle_reply(protocol, message)
+        if message.get("more_body"):
+            await protocol.wait_for_reader()
+
+    def kill_all_applications(self) -> Any:
+        """Daphne's first step in stopping."""
+        deadline = Timer(limits.STOP_SECONDS, _stop_now)
+        deadline.daemon = True
+        deadline.start()
+        # Daphne gives up at a connection that has no application, and would leave the rest running.
+        nothing = asyncio.get_event_loop().create_future()
+        nothing.set_result(None)
+        for details in self.connections.values():
+            details.setdefault("application_instance", nothing)
+        return super().kill_all_applications()
+
     def log_action(self, protocol: str, action: str, details: dict) -> None:
         if self.action_logger:
             path = details["path"].partition("?")[0]
@@ -80,11 +106,7 @@ def _warm_up() -> None:
     gc.freeze()
 
 
-def _allow_many_sockets() -> None:
-    """The usual allowance of 1,024 open files would cap the players online."""
-    if sys.platform != "win32":
-        import resource
-
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+def _stop_now() -> None:
+    """Python waits at its exit for every busy thread. The database undoes whatever they had not committed."""
+    logger.warning("Stopped without waiting for work that still ran after %s s.", limits.STOP_SECONDS)
+    os._exit(0)

@@ -5,13 +5,12 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime, tzinfo
 from itertools import chain
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
-from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.http import StreamingHttpResponse
 from django.utils import timezone
@@ -43,12 +42,6 @@ class _Attachment(StreamingHttpResponse):
     def __init__(self, chunks: Iterable[str | bytes], *, filename: str, content_type: str) -> None:
         super().__init__(chunks, content_type=content_type)
         self["Content-Disposition"] = content_disposition_header(True, _safe_filename(filename)) or ""
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        # Under ASGI, Django would gather a plain iterator into a list before sending any of it.
-        chunks = iter(self)
-        while chunk := await sync_to_async(lambda: next(chunks, b""))():
-            yield chunk
 
 
 class Download(_Attachment):
@@ -118,7 +111,8 @@ def _sheet_rows(table: Export, zone: tzinfo) -> Iterator[list[object]]:
 def _workbook_chunks(table: Export, zone: tzinfo) -> Iterator[bytes]:
     # The library can only finish a whole file, so it waits on the disk.
     with TemporaryFile() as file:
-        workbooks.write(file, _headings(table, zone), _sheet_rows(table, zone))
+        for _ in workbooks.write_in_steps(file, _headings(table, zone), _sheet_rows(table, zone)):
+            yield b""  # other downloads get their turn, and this one ends if its reader has gone
         file.seek(0)
         while chunk := file.read(CHUNK_CHARACTERS):
             yield chunk

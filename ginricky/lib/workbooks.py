@@ -1,6 +1,6 @@
 """Spreadsheets in Excel's format, where a cell has a type, and so text needs no guard."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from decimal import Decimal
 from tempfile import TemporaryDirectory
@@ -8,10 +8,13 @@ from typing import IO, Any
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _ROWS_UNDER_HEADINGS = 1_048_575  # all that a sheet can hold
+_ROWS_A_STEP = 200
 _COLUMN_WIDTH = 20  # a narrower one shows a time as ####
 
 
-def write(file: IO[bytes], headings: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+def write_in_steps(
+    file: IO[bytes], headings: Sequence[str], rows: Iterable[Iterable[object]]
+) -> Iterator[None]:
     """One row is in memory at a time. A Decimal is shown as money, and a datetime must have no zone."""
     from xlsxwriter import Workbook  # few processes ever need it
 
@@ -31,6 +34,8 @@ def write(file: IO[bytes], headings: Sequence[str], rows: Iterable[Iterable[obje
                 # The library's general method would make formulas and links of some text.
                 put = sheet.write_string if value and isinstance(value, str) else sheet.write
                 put(index % _ROWS_UNDER_HEADINGS + 1, column, value, formats.get(type(value)))
+            if index % _ROWS_A_STEP == 0:
+                yield
 
 
 def _new_sheet(book: Any, headings: Sequence[str]) -> Any:

@@ -73,7 +73,7 @@ def test_history_has_real_times_in_the_players_zone_and_follows_the_filter(ann, 
 
 def test_rows_that_a_sheet_cannot_hold_go_on_to_the_next(monkeypatch):
     monkeypatch.setattr(workbooks, "_ROWS_UNDER_HEADINGS", 2)
-    workbooks.write(file := BytesIO(), ["N"], [[1], [2], [3], [4]])
+    list(workbooks.write_in_steps(file := BytesIO(), ["N"], [[1], [2], [3], [4]]))
     assert sheets_in(file.getvalue()) == [[["N"], [1], [2]], [["N"], [3], [4]]]
 
 
@@ -93,7 +93,7 @@ def test_memory_does_not_grow_with_the_rows():
 def test_a_failure_leaves_no_file_behind(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     with pytest.raises(ZeroDivisionError):
-        workbooks.write(BytesIO(), ["N"], ([1 / number] for number in (1, 0)))
+        list(workbooks.write_in_steps(BytesIO(), ["N"], ([1 / number] for number in (1, 0))))
     assert not list(tmp_path.iterdir())
 
 

@@ -22,6 +22,8 @@ DIGESTS = {
         "daphne.server:Server.listen_success": "0aa2ef7d71",
         "daphne.server:Server.listen_error": "4fd283e70b",
         "daphne.server:Server.log_action": "24dce8ac12",
+        "daphne.server:Server.handle_reply": "9d9dbaea6d",
+        "daphne.server:Server.kill_all_applications": "4e1618c6f7",
         "daphne.http_protocol:HTTPFactory.buildProtocol": "35e878a6e0",
         "daphne.ws_protocol:WebSocketFactory": "782de066fb",
         "daphne.cli:CommandLineInterface.run": "039cb21244",
@@ -35,6 +37,22 @@ DIGESTS = {
     },
     "ginricky.hosting.size_limits:LimitedSocket": {
         "autobahn.websocket.protocol:WebSocketProtocol.sendMessage": "048d6bcf0d",
+    },
+    "ginricky.hosting.pacing:PacedRequest": {
+        "daphne.http_protocol:WebRequest.handle_reply": "3e14b239c2",
+        "daphne.http_protocol:WebRequest.handle_exception": "e6ae4e5c7f",
+        "daphne.http_protocol:WebRequest.finish": "7e03ef03e3",
+    },
+    "ginricky.hosting.handler:SiteHandler": {
+        "django.core.handlers.asgi:ASGIHandler.__init__": "41379d4f4b",
+        "django.core.handlers.asgi:ASGIHandler.__call__": "f756809e9c",
+        "django.core.handlers.asgi:ASGIHandler.handle": "98faeb5bef",
+        "django.core.handlers.asgi:ASGIHandler.send_response": "77eda2b086",
+        "django.core.handlers.base:BaseHandler._get_response": "ec767cf1bf",
+    },
+    "ginricky.lib.prepared:_Statement": {
+        "django.db.models.query:ModelIterable.__iter__": "c2a744b8c1",
+        "django.db.models.query:RelatedPopulator": "4cc87fb0e1",
     },
     "ginricky.hosting.channel_layers:LocalChannelLayer": {
         "channels.layers:InMemoryChannelLayer._clean_expired": "604032dae1",
