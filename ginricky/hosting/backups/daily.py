@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
-from django.contrib.auth import get_user_model
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
-from ginricky.hosting.backups import BackupError, archive
-from ginricky.hosting.backups.save import save
+from ginricky.hosting.backups import archive
+from ginricky.hosting.backups.save import save, would_lose
 
 _EVERY = timedelta(days=1)
 _OLD = timedelta(hours=26)  # time enough for a late one, or a second try
@@ -86,15 +85,6 @@ def _make() -> Path:
 
 def _rotate(new: Path) -> None:
     others = [backup.path for backup in _newest_first() if backup.path != new]
-    if _has_no_players(new):  # the database may have been lost, and then the full ones are all that is left
-        others = list(filter(_has_no_players, others))
     for path in others[settings.BACKUPS_KEPT - 1 :]:
-        path.unlink()
-
-
-def _has_no_players(path: Path) -> bool:
-    players = get_user_model()._meta.db_table
-    try:
-        return all(batch.table != players for batch in archive.batches_in(path))
-    except BackupError:
-        return False
+        if not would_lose(path):  # if the database has been lost, the full ones are all that is left
+            path.unlink()

@@ -3,7 +3,8 @@
 import os
 import sys
 
-_NICENESS = 15
+# Low enough to give way to moves, and not so low that a busy machine never finishes.
+_NICENESS = 10
 
 
 def _main() -> int:
