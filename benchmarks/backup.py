@@ -4,7 +4,6 @@ import asyncio
 
 from benchmarks import site  # isort: split
 
-
 from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection
