@@ -13,6 +13,10 @@ from ginricky.lib import limits
 class NoLongerAMember(Http404):
     """Pages tell a former member why theirs has stopped. To anything else it is a plain 404."""
 
+    def __init__(self, club: Club) -> None:
+        super().__init__(f"You are no longer in {club}.")
+        self.club = club
+
 
 def clubs_of(player: User) -> QuerySet[Club]:
     mine = Membership.objects.current().filter(player=player)
@@ -25,7 +29,7 @@ def membership_of(player: User, club_id: int) -> Membership:
     if not (latest := spells.order_by("-pk").first()):
         raise Http404
     if latest.left_at:
-        raise NoLongerAMember(f"You are no longer in {latest.club}.")
+        raise NoLongerAMember(latest.club)
     latest.player = player
     return latest
 

@@ -34,11 +34,9 @@ def for_members(view: _View) -> _View:
         try:
             return view(request, **arguments)
         except access.NoLongerAMember as gone:
-            # Once, though each of a page's regions comes here.
-            if str(gone) not in map(str, waiting := messages.get_messages(request)):
-                messages.warning(request, str(gone))
-            waiting.used = False  # type: ignore[union-attr]
-            return HttpResponseClientRedirect(reverse("clubs")) if htmx.sent(request) else redirect("clubs")
+            # Each of a page's regions comes here, and the first to lead on would use a waiting message up.
+            onward = f"{reverse('clubs')}?left={gone.club.pk}"
+            return HttpResponseClientRedirect(onward) if htmx.sent(request) else redirect(onward)
 
     return guarded
 

@@ -1,10 +1,13 @@
 """Making a club, coming in by its link, and running it."""
 
+import re
+from contextlib import suppress
+
 import qrcode
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -31,8 +34,18 @@ def mine(request: PlayerRequest) -> HttpResponse:
 
 @require_safe
 def listing(request: PlayerRequest) -> HttpResponse:
+    if re.fullmatch(r"[0-9]{1,18}", left := request.GET.get("left", "")):
+        _say_if_left(request, int(left))
     clubs = access.clubs_of(request.user).annotate(size=Count("memberships", Q(memberships__left_at=None)))
     return htmx.render_page(request, "clubs/list.html", {"clubs": clubs}, part="clubs")
+
+
+def _say_if_left(request: PlayerRequest, club_id: int) -> None:
+    with suppress(Http404):
+        try:
+            access.membership_of(request.user, club_id)
+        except access.NoLongerAMember as gone:
+            messages.warning(request, str(gone))
 
 
 @shows_a_form

@@ -114,6 +114,7 @@ def test_a_removed_members_page_stops_and_the_link_they_knew_is_no_use(club, ann
     with committing():
         client_of(ann).post(f"{page}members/remove/", {"player": bob.pk})
     assert news.stamps_of(bob.pk) != stamps
+    onward = f"/clubs/?left={club.pk}"
     for address in (
         page,
         f"{page}standings/",
@@ -121,8 +122,10 @@ def test_a_removed_members_page_stops_and_the_link_they_knew_is_no_use(club, ann
         league.get_absolute_url(),
     ):
         answer = client.get(address, headers=on(address))
-        assert (answer["HX-Redirect"], answer.text) == ("/clubs/", "")
-    assert words(client.get("/clubs/")).count("You are no longer in Thursday Gin.") == 1
+        assert (answer["HX-Redirect"], answer.text) == (onward, "")
+        assert words(client.get(onward)).count("You are no longer in Thursday Gin.") == 1
+    for visitor, address in ((ann, onward), (bob, "/clubs/"), (bob, f"{onward}0"), (bob, f"{onward}x")):
+        assert "no longer in" not in words(client_of(visitor).get(address))
     assert told(bob)[-1].startswith("Ann removed you")
     call.refresh_from_db()
     assert (call.status, league.entrants.count(), balance_between(ann, bob)) == ("withdrawn", 1, 250)
