@@ -24,6 +24,13 @@ async def cpu_of_a_sync(server: Server, sockets: list[ClientConnection]) -> floa
     return (cpu_seconds(server.process.pid) - before) * 1000 / len(sockets)
 
 
+async def shown_tables(server: Server, session: str) -> ClientConnection:
+    socket = await open_socket(server, session)
+    await socket.send('{"type": "sync", "all": true}')
+    assert len(await socket.recv()) > 20_000  # more than its compression remembers
+    return socket
+
+
 async def main(crowded: Server, empty: Server) -> None:
     memory = psutil.Process(crowded.process.pid).memory_info
     async with connected([crowded], sessions) as among_many, connected([empty], sessions) as alone:
@@ -38,6 +45,10 @@ async def main(crowded: Server, empty: Server) -> None:
             "KB",
             most=60,
         )
+        before = memory().rss
+        sockets += [await shown_tables(crowded, session) for session in with_tables]
+        grown = (memory().rss - before) / len(with_tables) / 1000
+        report(f"For each of {len(with_tables):,} more that were sent tables", grown, "KB", most=60)
         slow, quick = [], []
         for _ in range(ROUNDS):
             slow += await in_turn(among_many, EACH_ROUND)
@@ -53,5 +64,9 @@ resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_N
 sessions = site.new_pairs(PAIRS)
 with transaction.atomic():
     idlers = [site.session_of(site.new_player()) for _ in range(SOCKETS)]
+    with_tables = []
+    for first, second in [(site.new_player(), site.new_player()) for _ in range(50)]:
+        site.seat(first, second, "rummy")
+        with_tables += 10 * site.seat(first, second, "rummy")
 with Server(DATABASE_URL=site.copy_of_database("crowded")) as first, Server() as second:
     asyncio.run(main(first, second))

@@ -7,6 +7,7 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from random import uniform
+from typing import Any
 
 import psutil
 from websockets.asyncio.client import ClientConnection, connect
@@ -24,10 +25,10 @@ def _readiness(name: str) -> tuple[bool, bool, bool]:
     return "spare" in name, "in a" not in name, "just drawn" not in name
 
 
-async def open_socket(server: Server, session: str) -> ClientConnection:
-    headers = {"Cookie": f"sessionid={session}"}
-    url = f"ws://127.0.0.1:{server.port}/ws/"
-    return await connect(url, additional_headers=headers, proxy=None, ping_interval=None, open_timeout=60)
+async def open_socket(server: Server, session: str, **options: Any) -> ClientConnection:
+    """It offers compression, as a browser does."""
+    options |= {"additional_headers": {"Cookie": f"sessionid={session}"}, "proxy": None, "max_size": None}
+    return await connect(f"ws://127.0.0.1:{server.port}/ws/", ping_interval=None, open_timeout=60, **options)
 
 
 def cpu_seconds(pid: int) -> float:
@@ -99,10 +100,14 @@ class Pair:
 
 
 @asynccontextmanager
-async def connected(servers: Sequence[Server], sessions: list[tuple[str, str]]) -> AsyncIterator[list[Pair]]:
+async def connected(
+    servers: Sequence[Server], sessions: list[tuple[str, str]], **options: Any
+) -> AsyncIterator[list[Pair]]:
     """With two servers, each pair has a player on each."""
     pairs = [
-        Pair([await open_socket(servers[side % len(servers)], key) for side, key in enumerate(both)])
+        Pair(
+            [await open_socket(servers[side % len(servers)], key, **options) for side, key in enumerate(both)]
+        )
         for both in sessions
     ]
     players = [player for pair in pairs for player in pair.players]

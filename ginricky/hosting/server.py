@@ -21,7 +21,7 @@ from ginricky.hosting.logs import route_of
 from ginricky.hosting.open_files import allow_many_sockets
 from ginricky.hosting.other_servers import beside_other_servers
 from ginricky.hosting.pacing import PacedRequest
-from ginricky.hosting.size_limits import LimitedSocket
+from ginricky.hosting.sockets import SiteSocket
 from ginricky.hosting.startup import open_database
 from ginricky.lib import limits
 from ginricky.lib.events import announce
@@ -52,7 +52,7 @@ class SiteServer(Server):
 
     def run(self) -> None:
         # Daphne has no option for either.
-        http_protocol.WebRequest, WebSocketFactory.protocol = PacedRequest, LimitedSocket
+        http_protocol.WebRequest, WebSocketFactory.protocol = PacedRequest, SiteSocket
         allow_many_sockets()
         sys.setswitchinterval(_SWITCH_SECONDS)
         with one_line_errors(), beside_other_servers() as running_since:

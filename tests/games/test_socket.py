@@ -135,7 +135,7 @@ def test_junk_changes_nothing_and_troubles_nobody(socket_of, game):
         hostile.send(frame)
         assert "refusal" in hostile.recv(WAIT), frame
     hostile.send("x" * (limits.FRAME_BYTES + 1))
-    assert closing_code(hostile) in (None, 1009)
+    assert closing_code(hostile) == 4413
     assert not game.moves.exists()
     assert 'id="status"' in ask(bystander, type="sync")
 
@@ -156,3 +156,21 @@ def test_the_computer_carries_on_after_a_restart(server, socket_of, ann):
     while 'data-version="2"' not in frame:
         frame = socket.recv(WAIT)
     assert game.moves.count() == 2
+
+
+def test_long_catch_ups_by_post_are_limited_and_short_ones_are_not(client_of, ann, bob, monkeypatch):
+    monkeypatch.setattr(limits, "LONG_CATCH_UP_TABLES", 2)
+    monkeypatch.setattr(limits, "LONG_CATCH_UPS", limits.LONG_CATCH_UPS._replace(seconds=10**9))
+    games, client = (
+        [game.pk for game in open_games(start_series(ann, bob, concurrent_games=3))],
+        client_of(ann),
+    )
+
+    def post(**message):
+        form = {"message": json.dumps({"type": "sync", **message})}
+        return client.post("/live/", form, headers={"HX-Request": "true"})
+
+    *allowed, refused = [post(all=True) for _ in range(limits.LONG_CATCH_UPS.most + 1)]
+    assert {answer.text.count("<section") for answer in allowed} == {3}
+    assert (refused.status_code, "long catch-ups" in refused.text) == (429, True)
+    assert post(want=games[:2]).text.count("<section") == 2

@@ -1,0 +1,43 @@
+"""Bytes that a move sends to both its players, with the sockets' compression and without."""
+
+import asyncio
+
+from websockets.asyncio.client import ClientConnection
+from websockets.extensions.permessage_deflate import ClientPerMessageDeflateFactory
+
+from benchmarks import site
+from benchmarks.players import connected, in_turn
+from benchmarks.report import report
+from tests.servers import Server
+
+PAIRS, MOVES = 4, 400
+TARGETS = {"ricky": 2.4, "rummy": 4}
+WAYS = {
+    "uncompressed": {"compression": None},
+    "each message compressed alone": {
+        "extensions": [ClientPerMessageDeflateFactory(server_no_context_takeover=True)]
+    },
+}
+
+
+class Counted(ClientConnection):
+    received = 0
+
+    def data_received(self, data: bytes) -> None:
+        Counted.received += len(data)
+        super().data_received(data)
+
+
+async def kilobytes_a_move(server: Server, sessions: list[tuple[str, str]], **options: object) -> float:
+    async with connected([server], sessions, create_connection=Counted, **options) as pairs:
+        before = Counted.received
+        await in_turn(pairs, MOVES)
+        return (Counted.received - before) / MOVES / 1000
+
+
+with Server() as running:
+    for variant, target in TARGETS.items():
+        seats = site.new_pairs(PAIRS, variant)
+        report(f"A move of {variant}", asyncio.run(kilobytes_a_move(running, seats)), "KB", most=target)
+        for way, options in WAYS.items():
+            report(f"  The same, {way}", asyncio.run(kilobytes_a_move(running, seats, **options)), "KB")
