@@ -1,9 +1,11 @@
 """A page's one socket: messages in, HTML out."""
 
+import asyncio
 import logging
 import time
-from collections import Counter
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -13,6 +15,7 @@ from django.http.request import split_domain_port, validate_host
 from accounts.logins import Login, session_mark
 from games import plain_sql
 from games.live import protocol
+from games.live.status import tables_html
 from ginricky.lib import limits, live, presence
 from ginricky.lib.outages import STORE_ERRORS, TRY_AGAIN, outage_behind, unless_down
 from ginricky.lib.workers import in_worker
@@ -22,7 +25,13 @@ logger = logging.getLogger(__name__)
 LOGGED_OUT, TOO_LARGE, TOO_MANY, TRY_LATER = 4401, 4413, 4429, 4503
 # A change made outside this server sends no message, so a login is trusted for only this long.
 TRUST_SECONDS = 5
+_TABLES_A_TURN = 6
 _sockets_by_player: Counter[int] = Counter()
+# However many sockets a player has, they hold one place in the workers' queue.
+_places: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+# After a restart every page knocks at once. They wait here, so that moves do not queue behind them.
+_door = asyncio.Semaphore(4)
+_T = TypeVar("_T")
 
 
 class PlayerConsumer(AsyncWebsocketConsumer):
@@ -35,7 +44,8 @@ class PlayerConsumer(AsyncWebsocketConsumer):
 
     async def __call__(self, scope: dict, receive: Any, send: Any) -> None:
         try:
-            await super().__call__(scope, receive, send)
+            with live.counted():
+                await super().__call__(scope, receive, send)
         finally:  # not in disconnect(), which Channels skips after an exception or a cancellation
             await self._leave()
 
@@ -56,7 +66,8 @@ class PlayerConsumer(AsyncWebsocketConsumer):
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
         if self.scope["path"] == "/ws/" and _comes_from_this_site(headers):
             session_key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-            self.login = await in_worker(Login.of_session, session_key)
+            async with _door:
+                self.login = await in_worker(Login.of_session, session_key)
         if self.login is None:
             await self.close()
             return
@@ -77,6 +88,7 @@ class PlayerConsumer(AsyncWebsocketConsumer):
             _sockets_by_player[player_id] -= 1
             if not _sockets_by_player[player_id]:
                 del _sockets_by_player[player_id]
+                _places.pop(player_id, None)
             with unless_down():
                 await self.channel_layer.group_discard(live.group_of(player_id), self.channel_name)
                 if self.page is not None:
@@ -89,13 +101,24 @@ class PlayerConsumer(AsyncWebsocketConsumer):
             await self.close(
                 TOO_MANY, f"The limit is {limits.FRAMES.most} messages in {limits.FRAMES.seconds} s."
             )
-        elif (reply := await in_worker(self._respond, text_data or "")) is None:
+        elif (reply := await self._in_turn(self._respond, text_data or "")) is None:
             await self.close(LOGGED_OUT)
         else:
             # Straight back, not through the channel layer, so that play goes on while Redis is down.
             self.last_reply = reply.moved_to or self.last_reply
             self.page = self.page if reply.page is None else reply.page
-            await self.send(reply.html)
+            await self.send(await self._tables(reply.undrawn) + reply.html)
+
+    async def _in_turn(self, work: Callable[..., _T], *arguments: Any) -> _T:
+        assert self.login
+        async with _places[self.login.player_id]:
+            return await in_worker(work, *arguments)
+
+    async def _tables(self, games: Sequence[int]) -> str:
+        """Draws a few at a time, so that other players' moves come between."""
+        assert self.login
+        turns = [games[first : first + _TABLES_A_TURN] for first in range(0, len(games), _TABLES_A_TURN)]
+        return "".join([await self._in_turn(tables_html, self.login.player_id, turn) for turn in turns])
 
     def _is_flooding(self) -> bool:
         if (now := time.monotonic()) > self.window_ends:

@@ -1,5 +1,6 @@
 """What a page sends, as JSON over its socket or by post, and the HTML that it gets back."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
@@ -9,7 +10,7 @@ from django.template.loader import render_to_string
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from games.live.pushes import table_at
-from games.live.status import catch_up
+from games.live.status import missed, tables_html
 from games.models import LoggedMove
 from games.selectors import table_for
 from games.services.more_time import give_more_time
@@ -19,6 +20,17 @@ from ginricky.lib import limits, presence
 from ginricky.lib.refusals import Code, Refused, TooFast
 
 Number = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class Reply(NamedTuple):
+    html: str
+    moved_to: tuple[int, int] | None = None  # after a move: the game, and the version that `html` shows
+    is_refusal: bool = False
+    page: str | None = None  # after a sync: which of the player's pages sent it
+    undrawn: Sequence[int] = ()  # and the games whose tables go before `html`, which may be hundreds
+
+    def in_full(self, player_id: int) -> str:
+        return tables_html(player_id, self.undrawn) + self.html
 
 
 class MoveMessage(BaseModel):
@@ -78,11 +90,17 @@ class SyncMessage(BaseModel):
     hidden: bool = False
 
     def answer(self, player_id: int) -> str:
+        return self.reply(player_id).in_full(player_id)
+
+    def reply(self, player_id: int) -> Reply:
         if self.hidden:
             presence.look_away(player_id, self.page)
         else:
             presence.look(player_id, self.page)
-        return catch_up(player_id, self.tables, wants_all=self.all, wanted=self.want, clocks=self.clocks)
+        games, status = missed(
+            player_id, self.tables, wants_all=self.all, wanted=self.want, clocks=self.clocks
+        )
+        return Reply(status.html, page=self.page, undrawn=games)
 
 
 Message = MoveMessage | ArrangeMessage | MoreTimeMessage | SyncMessage
@@ -100,13 +118,6 @@ def read(source: str | bytes | dict) -> Message:
             f"its {first['loc'][1]} is missing or wrong" if len(first["loc"]) > 1 else "it is not a message"
         )
         raise Refused(f"The site could not read that: {cause}.", code=Code.UNREADABLE) from None
-
-
-class Reply(NamedTuple):
-    html: str
-    moved_to: tuple[int, int] | None = None  # after a move: the game, and the version that `html` shows
-    is_refusal: bool = False
-    page: str | None = None  # after a sync: which of the player's pages sent it
 
 
 class _Numbered(BaseModel):
@@ -130,9 +141,11 @@ def _answer(player_id: int, text: str, *, may_be_repeat: bool) -> Reply:
     message = game_id = None
     try:
         message = read(text)
-        game_id = getattr(message, "game", None)
+        if isinstance(message, SyncMessage):
+            return message.reply(player_id)
+        game_id = message.game
         moved_to = (message.game, message.version + 1) if isinstance(message, MoveMessage) else None
-        return Reply(message.answer(player_id), moved_to, page=getattr(message, "page", None))
+        return Reply(message.answer(player_id), moved_to)
     except Http404:
         return Reply(refusal_html("There is no such game of yours.", game_id), is_refusal=True)
     except Refused as refusal:
@@ -146,7 +159,7 @@ def _answer(player_id: int, text: str, *, may_be_repeat: bool) -> Reply:
 
 
 def respond(player_id: int, text: str) -> str:
-    return reply_to(player_id, text).html
+    return reply_to(player_id, text).in_full(player_id)
 
 
 def refusal_html(text: str, game_id: int | None = None) -> str:

@@ -51,7 +51,7 @@ class Status:
     def html(self) -> SafeString:
         return format_html(
             '<div id="status" hidden data-now="{}" data-news="{}" data-unread="{}" data-waiting="{}" '
-            'data-online="{}" data-late="{}" data-open="{}"></div>',
+            'data-online="{}" data-late="{}" data-open="{}" data-crowd="{}"></div>',
             round(time.time() * 1000),
             self.news,
             self.unread,
@@ -59,6 +59,7 @@ class Status:
             " ".join(map(str, self.online)),
             " ".join(map(str, self.late)),
             self.open_mark,
+            live.crowd(),
         )
 
 
@@ -80,6 +81,19 @@ def catch_up(
     clocks: dict[int, int] | None = None,
 ) -> str:
     """Returns the player's status, after each table that is wanted or is newer than the page's."""
+    games, status = missed(player_id, shown, wants_all=wants_all, wanted=wanted, clocks=clocks)
+    return tables_html(player_id, games) + status.html
+
+
+def missed(
+    player_id: int,
+    shown: dict[int, int],
+    *,
+    wants_all: bool,
+    wanted: Collection[int],
+    clocks: dict[int, int] | None,
+) -> tuple[list[int], Status]:
+    """Returns the games whose tables the page needs, in order, and the player's status."""
     live.mark_online(player_id)
     status = status_of(player_id)
     current = {game.id: game.version for game in status.games}
@@ -87,8 +101,13 @@ def catch_up(
     stale = {*wanted, *(game for game in compared if shown.get(game) != current.get(game))}
     if clocks:
         stale |= {game.id for game in status.games if clocks.get(game.id) not in (None, game.clock_version)}
-    tables = as_tables(seats_of(player_id).filter(game__in=stale).order_by("game")) if stale else []
-    return "".join([*(table.html for table in tables), status.html])
+    return sorted(stale), status
+
+
+def tables_html(player_id: int, games: Collection[int]) -> str:
+    """Returns the tables of those games that are the player's."""
+    tables = as_tables(seats_of(player_id).filter(game__in=games).order_by("game")) if games else []
+    return "".join([table.html for table in tables])
 
 
 def context(request: HttpRequest) -> dict[str, object]:

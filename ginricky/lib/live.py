@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -15,11 +16,28 @@ logger = logging.getLogger(__name__)
 
 ONLINE_SECONDS = 50  # two heartbeats and a little
 _server_loop: asyncio.AbstractEventLoop | None = None
+_sockets = 0
 
 
 def attach(loop: asyncio.AbstractEventLoop) -> None:
     global _server_loop
     _server_loop = loop
+
+
+@contextmanager
+def counted() -> Iterator[None]:
+    """Counts a socket, from its first knock until it is gone."""
+    global _sockets
+    _sockets += 1
+    try:
+        yield
+    finally:
+        _sockets -= 1
+
+
+def crowd() -> int:
+    """Returns how many sockets this process has, rounded down to tens. Pages pace themselves by it."""
+    return _sockets - _sockets % 10
 
 
 def group_of(player_id: int) -> str:
