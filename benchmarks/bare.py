@@ -1,7 +1,9 @@
-"""The yardstick for a move: stock Django under stock daphne, with one view that writes one row."""
+"""The yardsticks: stock Django and Channels under stock daphne, which write one row."""
 
 from typing import Any
 
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.routing import ProtocolTypeRouter
 from django.apps import AppConfig
 from django.conf import settings
 from django.core.asgi import get_asgi_application
@@ -27,9 +29,34 @@ settings.configure(
         "django.contrib.auth.middleware.AuthenticationMiddleware",
     ],
     AUTHENTICATION_BACKENDS=["django.contrib.auth.backends.ModelBackend"],
+    CHANNEL_LAYERS={"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}},
     **{name: getattr(ours, name) for name in ("ALLOWED_HOSTS", "AUTH_USER_MODEL", "DATABASES", "SECRET_KEY")},
 )
-application = get_asgi_application()
+pages = get_asgi_application()
+
+from channels.auth import AuthMiddlewareStack  # noqa: E402
+
+
+class WriteOneRow(AsyncWebsocketConsumer):
+    """Sends 4 KB to each socket."""
+
+    async def dispatch(self, message: dict) -> None:
+        # Channels' own closes the database before each message, which would flatter the site.
+        await getattr(self, message["type"].replace(".", "_"))(message)
+
+    async def connect(self) -> None:
+        await self.channel_layer.group_add("table", self.channel_name)
+        await self.accept()
+
+    async def receive(self, text_data: str) -> None:
+        await self.scope["user"].notices.acreate(text=text_data)
+        await self.channel_layer.group_send("table", {"type": "table", "html": "x" * 4000})
+
+    async def table(self, message: dict) -> None:
+        await self.send(message["html"])
+
+
+application = ProtocolTypeRouter({"http": pages, "websocket": AuthMiddlewareStack(WriteOneRow.as_asgi())})
 
 
 def write_one_row(request: Any) -> HttpResponse:

@@ -1,10 +1,11 @@
-"""Server CPU for one move over the socket, beside a bare Django form post."""
+"""Server CPU for one move over the socket, beside a bare Django form post and a stock consumer."""
 
 import asyncio
 import subprocess
 import sys
 
 import httpx
+from websockets.asyncio.client import connect
 
 from benchmarks import site
 from benchmarks.players import connected, cpu_seconds, in_turn
@@ -19,6 +20,8 @@ async def main(server: Server, bare_pid: int) -> None:
         connected([server], ricky) as ricky_pairs,
         connected([server], rummy) as rummy_pairs,
         httpx.AsyncClient(cookies=cookies, trust_env=False) as client,
+        connect(f"ws://127.0.0.1:{port}/", additional_headers=cookie, proxy=None) as mover,
+        connect(f"ws://127.0.0.1:{port}/", additional_headers=cookie, proxy=None) as other,
     ):
 
         async def post() -> None:
@@ -26,7 +29,13 @@ async def main(server: Server, bare_pid: int) -> None:
                 form = {"text": "one row", "csrfmiddlewaretoken": cookies["csrftoken"]}
                 (await client.post(f"http://127.0.0.1:{port}/", data=form)).raise_for_status()
 
+        async def stock_move() -> None:
+            for _ in range(EACH_ROUND):
+                await mover.send("one row")
+                assert await mover.recv() == await other.recv()
+
         jobs = {
+            "A stock consumer's message": (bare_pid, stock_move),
             "A bare form post": (bare_pid, post),
             "A Gin Ricky move": (server.process.pid, lambda: in_turn(ricky_pairs, EACH_ROUND)),
             "A Deal Rummy move": (server.process.pid, lambda: in_turn(rummy_pairs, EACH_ROUND)),
@@ -39,15 +48,19 @@ async def main(server: Server, bare_pid: int) -> None:
                 if number:
                     spent[name] += (cpu_seconds(pid) - before) * 1000 / (ROUNDS * EACH_ROUND)
     yardstick = spent.pop("A bare form post")
+    stock = spent.pop("A stock consumer's message")
     report("A bare form post, CPU", yardstick, "ms")
+    report("A stock consumer's message, CPU", stock, "ms")
     for name, milliseconds in spent.items():
         report(f"{name}, CPU", milliseconds, "ms", most=5)
         report(f"{name} against the form post", milliseconds / yardstick, "×", most=1)
+        report(f"{name} against the stock consumer", milliseconds / stock, "×", most=2.5)
 
 
 ricky, rummy, port = site.new_pairs(PAIRS), site.new_pairs(PAIRS, "rummy"), free_port()
 session = site.session_of(site.new_player(), "django.contrib.auth.backends.ModelBackend")
 cookies = {"sessionid": session, "csrftoken": "x" * 32}
+cookie = {"Cookie": f"sessionid={session}"}
 daphne = [sys.executable, "-m", "daphne", "--verbosity=0", f"--port={port}", "benchmarks.bare:application"]
 with subprocess.Popen(daphne) as bare:
     try:
