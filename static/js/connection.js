@@ -1,11 +1,16 @@
 // The line to the server: a socket when there is one, and htmx polling when there is not.
 // Whatever comes back is HTML, handed on as a "table", "refusal", "hint" or "status" event.
-import { emit, parse, toast } from "./dom.js";
+import { emit, on, parse, toast } from "./dom.js";
 import { syncMessage } from "./holdings.js";
 
 const HEARTBEAT_MS = 20_000;
 // After a phone sleeps, a dead socket can look open for minutes; so one that is slow to answer is dropped.
 const ANSWER_MS = 4_000;
+const POLL_MS = 2_000;
+const SLOWEST_RETRY_MS = 8_000;
+// After a restart a socket may wait its turn for long, and polls meanwhile would swamp the server.
+const REJOIN_MS = 20_000;
+const KNOCK_MS = 3; // between the tries of all the server's pages, while it is down
 // A screen left on at a desk must not keep every alert from its player's phone.
 const UNATTENDED_MS = 10 * 60_000;
 export const NO_ANSWER = "No answer from the site, so that may not have gone through. Please try again.";
@@ -13,19 +18,25 @@ const poller = document.getElementById("poller");
 const banner = document.getElementById("connection");
 let socket = null;
 let isProven = false; // whether this socket has ever answered
+let isPolling = true; // whether a poll, and not a socket, was the last to be answered
+let crowd = 0; // how many pages the server has
 let failures = 0;
+let pollFailures = 0;
 let touchedAt = Date.now();
 let posts = Promise.resolve();
-let retryTimer, answerTimer;
+let retryTimer, answerTimer, pollTimer;
 
 const isUnattended = () => Date.now() - touchedAt > UNATTENDED_MS;
 const page = Math.random().toString(36).slice(2, 12);
 const isOpen = () => socket?.readyState === WebSocket.OPEN;
+const roughly = (wait) => Math.min(wait, SLOWEST_RETRY_MS) * (0.5 + Math.random());
 const heartbeat = () => ({ ...syncMessage(), page, hidden: document.hidden || isUnattended() });
 
 export function start() {
+  on("status", (status) => (crowd = Number(status.crowd)));
   emit("status", document.getElementById("status").dataset);
   connect();
+  pollIn(POLL_MS);
   setInterval(() => isOpen() && sync(), HEARTBEAT_MS);
   document.addEventListener("visibilitychange", () => (document.hidden ? sync() : wake()));
   for (const type of ["pointerdown", "pointermove", "keydown"]) window.addEventListener(type, attend, true);
@@ -58,6 +69,11 @@ export function sync() {
   else htmx.trigger(poller, "poll");
 }
 
+function pollIn(wait) {
+  clearTimeout(pollTimer);
+  pollTimer = setTimeout(() => isOpen() || sync(), wait);
+}
+
 function attend() {
   const wasUnattended = isUnattended();
   touchedAt = Date.now();
@@ -79,22 +95,27 @@ function connect() {
   socket.onmessage = ({ data }) => {
     answerTimer = void clearTimeout(answerTimer);
     hear(data);
-    if (data.includes('id="status"')) [failures, isProven] = [0, true];
+    if (data.includes('id="status"')) [failures, isProven, isPolling] = [0, true, false];
   };
 }
 
-function dropSocket() {
+/** Is given the event if the socket closed, and nothing if it only went silent. */
+function dropSocket(closing) {
   if (socket) {
     socket.onopen = socket.onclose = socket.onmessage = null;
     socket.close();
   }
-  if (isProven) showTrouble();
+  const hadWorked = isProven;
+  if (hadWorked) showTrouble();
   [socket, isProven] = [null, false];
   answerTimer = void clearTimeout(answerTimer);
   clearTimeout(retryTimer);
-  retryTimer = setTimeout(connect, Math.min(500 * 2 ** failures++, 15_000) * (0.5 + Math.random()));
+  retryTimer = setTimeout(connect, roughly(hadWorked ? 500 : Math.max(500 * 2 ** failures, crowd * KNOCK_MS)));
+  failures++;
   emit("dropped-socket");
-  sync();
+  // A server that stops closes every page's socket at once, so each tries a new one before any poll.
+  if (hadWorked && closing) pollIn(REJOIN_MS);
+  else sync();
 }
 
 function showTrouble() {
@@ -129,10 +150,18 @@ document.addEventListener("htmx:configRequest", (event) => {
   else parameters.message = JSON.stringify(heartbeat());
 });
 
-poller.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {
+function pollAgain(wasAnswered) {
+  if (wasAnswered) [pollFailures, isPolling] = [0, !isProven];
+  if (!isPolling) pollIn(REJOIN_MS);
+  else pollIn(wasAnswered ? POLL_MS : roughly(POLL_MS * 2 ** pollFailures++));
+}
+
+poller.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, requestConfig } }) => {
   // Logged in again, with a new token.
   if (xhr.status === 403) return location.reload();
-  if (xhr.status && xhr.status < 500) return hear(xhr.responseText);
+  const isAnswered = xhr.status > 0 && xhr.status < 500;
+  if (isAnswered || elt === poller) pollAgain(isAnswered);
+  if (isAnswered) return hear(xhr.responseText);
   showTrouble();
   // Messages are sent again by whoever sent them.
   const isMessage = requestConfig.path === poller.getAttribute("hx-post");

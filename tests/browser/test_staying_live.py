@@ -146,3 +146,40 @@ def test_the_series_page_keeps_up_while_its_question_is_open(visit, elsewhere, a
     expect(confirm).to_be_focused()
     confirm.click()
     expect(page.locator(".verdict")).to_contain_text("Bob won.")
+
+
+def test_a_page_tries_ever_more_slowly_while_the_site_is_down(visit, server, ann, bob):
+    scene(ann, bob)
+    page = visit(ann, prepare=(line := Line()))
+    line.hold()
+    line.held = None
+    polls = []
+    page.on("request", lambda request: request.url.endswith("/live/") and polls.append(request))
+    server.kill()
+    try:
+        expect(page.get_by_text("Reconnecting…")).to_be_visible()
+        assert not polls
+        for _ in range(60):
+            page.clock.run_for(1000)
+            page.wait_for_timeout(20)
+        assert 1 <= len(polls) <= 19  # at the quickest, after 0.25, 0.5, 1 and 2 s, and then every 4
+    finally:
+        server.start()
+    page.clock.resume()
+    expect(page.locator("#connection")).to_be_hidden()
+
+
+def test_on_a_crowded_site_a_page_waits_its_turn_to_refresh_after_a_restart(visit, ann):
+    page = visit(ann, prepare=(line := Line()))
+    line.hold()
+    page.evaluate("""() => {
+      window.heard = 0;
+      document.body.addEventListener("news:books", () => heard++);
+      const status = { ...document.getElementById("status").dataset, crowd: "100" };
+      window.tell = (news) =>
+        document.body.dispatchEvent(new CustomEvent("status", { detail: { ...status, news } }));
+    }""")
+    assert page.evaluate("tell('series:a books:a'), heard") == 0
+    page.clock.run_for(15_000)
+    assert page.evaluate("heard") == 1
+    assert page.evaluate("tell('series:a books:b'), heard") == 2
