@@ -1,4 +1,4 @@
-"""The statements of a move and a heartbeat, and the only ones that the site writes by hand to save time.
+"""The statements of a move and a heartbeat, which the site writes by hand to save time.
 
 Each has a twin in the ORM, in tests/games/orm_twins.py, that a test holds it to and a benchmark times.
 """
