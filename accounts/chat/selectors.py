@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -10,6 +10,7 @@ from accounts.chat.access import are_acquainted, check_may_write
 from accounts.chat.models import REACTIONS, Block, Message, Mute
 from accounts.models import User
 from ginricky.lib import limits
+from ginricky.lib.prepared import prepared
 from ginricky.lib.refusals import Refused
 
 
@@ -64,14 +65,20 @@ def why_shut(player: User, other: User) -> str:
 
 def marks_of(player: User) -> dict[int, Mark]:
     """Returns one for each player from whom something is unread, by their id."""
+    rows = _unread_by_sender(player.pk)
+    newest_reactions = [newest for *_, newest in rows if newest]
+    reactions = Message.objects.in_bulk(newest_reactions) if newest_reactions else {}
+    return {sender: Mark(unread, typed, reactions.get(newest)) for sender, unread, typed, newest in rows}
+
+
+@prepared
+def _unread_by_sender(player_id: int) -> QuerySet[Message, tuple[int, int, int, int]]:
     is_reaction = Q(text__in=list(REACTIONS))
-    rows = (
-        Message.objects.unread_by(player)
+    return (
+        Message.objects.unread_by(User(pk=player_id))
         .values_list("sender")
         .annotate(unread=Count("pk"), typed=Count("pk", ~is_reaction), newest=Max("pk", filter=is_reaction))
     )
-    reactions = Message.objects.in_bulk([newest for *_, newest in rows if newest])
-    return {sender: Mark(unread, typed, reactions.get(newest)) for sender, unread, typed, newest in rows}
 
 
 def newest_by_partner(player: User) -> dict[int, int]:

@@ -2,7 +2,7 @@
 
 from django import template
 from django.template import RequestContext
-from django.template.backends.utils import csrf_input
+from django.template.defaulttags import CsrfTokenNode
 from django.utils.safestring import SafeString
 
 from games.rules import VARIANTS, SeatView
@@ -46,7 +46,7 @@ def middle(view: SeatView) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def draw_table(context: RequestContext, table: Table) -> SafeString:
-    return table.render(csrf_input(context.request))
+    return table.render(CsrfTokenNode().render(context))  # the page's own token: masking another is slow
 
 
 @register.filter
