@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import platform
 import re
 import socket
 import subprocess
@@ -22,6 +23,7 @@ from ginricky import cli
 from tests import luck
 
 PROJECT = Path(__file__).resolve().parent.parent
+ON_AN_INTEL_MAC = (sys.platform, platform.machine()) == ("darwin", "x86_64")
 # Every 500 is logged as an error, with or without a stack. So is a stranger's Host header, which is no fault.
 FAULT = re.compile(r"Traceback| (ERROR|CRITICAL) (?!django\.security\.)")
 _watched = set()

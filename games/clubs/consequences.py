@@ -7,7 +7,6 @@ from ginricky.lib.events import after_commit, with_the_change
 from ginricky.lib.presence import Arrived
 from ledger.events import SeriesEnded, SheetConfirmed
 from ledger.nettings import services as nettings
-from ledger.terms import DAY
 
 
 @with_the_change(events.Left)
@@ -46,4 +45,4 @@ def _all_resigned(event: AllResigned) -> None:
 
 @after_commit(Arrived)
 def _arrived(event: Arrived) -> None:
-    dealing.look_soon(entrants__player=event.player_id, turn_seconds__lt=DAY)
+    dealing.look_soon_for_arrival(event.player_id)

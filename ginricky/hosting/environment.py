@@ -267,7 +267,7 @@ def database(folder: Path) -> dict:
         each.keyword.decode() for each in Conninfo.get_defaults()
     }:
         raise ImproperlyConfigured(f"DATABASE_URL has an option that PostgreSQL does not know: {option!r}.")
-    # Under ASGI each request has its own thread, so kept connections would pile up: pool them.
+    # Threads share a pool, so that idle ones hold no connection.
     # Giving up early on a reconnection keeps the pool's back-off from outlasting an outage.
     pool = {"min_size": 2, "max_size": 12, "timeout": 5, "reconnect_timeout": 1}
     options = {"connect_timeout": 5, "tcp_user_timeout": 10_000, **config.get("OPTIONS", {}), "pool": pool}

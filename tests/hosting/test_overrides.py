@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 
 import pytest
 
-from tests.servers import PROJECT
+from tests.servers import ON_AN_INTEL_MAC, PROJECT
 
 # By the code of ours that depends on them.
 DIGESTS = {
@@ -37,6 +37,19 @@ DIGESTS = {
     },
     "ginricky.hosting.size_limits:LimitedSocket": {
         "autobahn.websocket.protocol:WebSocketProtocol.sendMessage": "048d6bcf0d",
+    },
+    "ginricky.hosting.sockets:SiteSocket": {
+        "autobahn.websocket.protocol:WebSocketProtocol._connectionMade": "7ac58d8bb6",
+        "autobahn.websocket.protocol:WebSocketProtocol._max_message_size_exceeded": "6b5977afbf",
+        "autobahn.websocket.protocol:WebSocketProtocol._fail_connection": "00c349e066",
+        "autobahn.websocket.protocol:WebSocketProtocol.sendData": "5dcca425b0",
+        "daphne.ws_protocol:WebSocketProtocol.onMessage": "826cc86d0e",
+        "daphne.ws_protocol:WebSocketProtocol.serverSend": "345f21330d",
+        "daphne.ws_protocol:WebSocketProtocol.handle_reply": "5331423b1c",
+    },
+    "ginricky.hosting.deflate:PrimedDeflate": {
+        "autobahn.websocket.protocol:WebSocketProtocol.onFrameData": "b87249b9b4",
+        "autobahn.websocket.compress_deflate:PerMessageDeflate": "519117cb5d",
     },
     "ginricky.hosting.pacing:PacedRequest": {
         "daphne.http_protocol:WebRequest.handle_reply": "3e14b239c2",
@@ -87,6 +100,8 @@ def has_changed(name):
 
 @pytest.mark.parametrize("name", THEIRS)
 def test_what_we_override_is_as_it_was(name):
+    if name.startswith("autobahn.") and ON_AN_INTEL_MAC:
+        pytest.skip("Its autobahn is one old release, which will not change.")
     assert has_changed(name) is None, __doc__
 
 

@@ -13,6 +13,7 @@ from websockets.extensions.permessage_deflate import ClientPerMessageDeflateFact
 from ginricky.hosting.deflate import PrimedDeflate
 from ginricky.lib import limits
 from tests.hosting.sites import WAIT
+from tests.servers import ON_AN_INTEL_MAC
 from tests.sockets import connect
 from tests.support import start_series
 
@@ -50,6 +51,7 @@ def tables(socket):
     return socket.recv(WAIT).partition('<div id="status"')[0]
 
 
+@pytest.mark.skipif(ON_AN_INTEL_MAC, reason="Sockets are not compressed there.")
 def test_every_offer_of_compression_reads_the_same_tables_in_order(anns_socket, ann, bob):
     series = start_series(ann, bob, concurrent_games=15)
     plain, *compressed = [anns_socket(**options) for options in OFFERS.values()]
