@@ -1,6 +1,7 @@
 """Thousands of home pages come back after a restart, each as static/js/connection.js and regions.js do."""
 
 import asyncio
+import gc
 import json
 import re
 import resource
@@ -38,7 +39,7 @@ class Page:
     def __init__(self, server: Server, session: str) -> None:
         self.server, self.session = server, session
         self.headers = f"Cookie: sessionid={session}; csrftoken={CSRF}\r\nHX-Request: true\r\n"
-        self.polls = 0
+        self.polls = self.crowd = 0
 
     async def join(self) -> None:
         self.socket = await open_socket(self.server, self.session)
@@ -46,19 +47,20 @@ class Page:
 
     async def sync(self) -> None:
         await self.socket.send(SYNC)
-        status = str(await asyncio.wait_for(self.socket.recv(), ANSWER_SECONDS))
+        status = str(await asyncio.wait_for(self.socket.recv(), ANSWER_SECONDS + self.crowd * KNOCK_SECONDS))
         self.crowd = int(re.findall(r'data-crowd="(\d+)"', status)[0])
 
     async def poll(self, after: float = 0) -> None:
         await asyncio.sleep(after)
         form = f"X-CSRFToken: {CSRF}\r\nContent-Type: application/x-www-form-urlencoded\r\n"
         while True:
+            started = time.perf_counter()
             try:
                 await request(self.server, "POST /live/", self.headers + form, f"message={SYNC}")
             except OSError:
                 return
             self.polls += 1
-            await asyncio.sleep(2)
+            await asyncio.sleep(min(max(2, 3 * (time.perf_counter() - started)), REJOIN_SECONDS))
 
     async def come_back(self, group: asyncio.TaskGroup, refreshes: list[asyncio.Task]) -> None:
         await self.socket.wait_closed()
@@ -120,5 +122,6 @@ async def main(server: Server) -> None:
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 sessions = [session for pair in site.new_pairs(PAGES // 2) for session in pair]
+gc.disable()  # a sweep here would stop every page, and the health check's clock would run on
 with Server() as running:
     asyncio.run(main(running))

@@ -33,6 +33,8 @@ logger = logging.getLogger(__name__)
 BACKLOG = 4096  # after a restart every page reconnects at once
 # Beside a busy thread, such as a download's, a move waits this long for the GIL after each statement.
 _SWITCH_SECONDS = 0.001  # Python's own is 0.005
+# At Python 3.11's own 700, thousands of sockets that open together set off a full sweep every few seconds.
+_OBJECTS_BETWEEN_SWEEPS = 7000
 
 
 class SiteServer(Server):
@@ -104,6 +106,7 @@ def _warm_up() -> None:
     reverse("home")
     gc.collect()
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_SWEEPS)
 
 
 def _stop_now() -> None:

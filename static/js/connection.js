@@ -22,6 +22,7 @@ let isPolling = true; // whether a poll, and not a socket, was the last to be an
 let crowd = 0; // how many pages the server has
 let failures = 0;
 let pollFailures = 0;
+let postedAt = 0;
 let touchedAt = Date.now();
 let posts = Promise.resolve();
 let retryTimer, answerTimer, pollTimer;
@@ -50,7 +51,7 @@ export function send(message) {
   const text = JSON.stringify(message);
   if (isOpen()) {
     socket.send(text);
-    answerTimer ??= setTimeout(dropSocket, ANSWER_MS);
+    answerTimer ??= setTimeout(dropSocket, ANSWER_MS + (isProven ? 0 : crowd * KNOCK_MS));
     return null;
   }
   // One at a time, to arrive in order as they would by socket.
@@ -145,6 +146,7 @@ function receive(html) {
 document.addEventListener("htmx:configRequest", (event) => {
   const { elt, headers, parameters } = event.detail;
   headers["X-CSRFToken"] = document.body.dataset.csrf;
+  if (poller.contains(elt)) postedAt = performance.now();
   if (elt !== poller) return;
   if (isOpen()) event.preventDefault();
   else parameters.message = JSON.stringify(heartbeat());
@@ -153,7 +155,9 @@ document.addEventListener("htmx:configRequest", (event) => {
 function pollAgain(wasAnswered) {
   if (wasAnswered) [pollFailures, isPolling] = [0, !isProven];
   if (!isPolling) pollIn(REJOIN_MS);
-  else pollIn(wasAnswered ? POLL_MS : roughly(POLL_MS * 2 ** pollFailures++));
+  else if (!wasAnswered) pollIn(roughly(POLL_MS * 2 ** pollFailures++));
+  // A server that is slow to answer is given more rest.
+  else pollIn(Math.min(Math.max(POLL_MS, 3 * (performance.now() - postedAt)), REJOIN_MS));
 }
 
 poller.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr, requestConfig } }) => {
