@@ -24,6 +24,7 @@ NAMES = [
     "heavy_sockets",
     "heavy_requests",
     "long_jobs",
+    "backup",
     "growth",
     "analysis",
     "cluster",

@@ -36,7 +36,8 @@ async def catch_up(server: Server, session: str) -> None:
 
 async def catch_up_by_posts(server: Server, session: str) -> None:
     async with client_of(server, session) as client:
-        posts = [client.post("/live/", data={"message": EVERYTHING}) for _ in range(20)]
+        form, headers = {"message": EVERYTHING}, {"HX-Request": "true"}
+        posts = [client.post("/live/", data=form, headers=headers) for _ in range(20)]
         statuses = {answer.status_code for answer in await asyncio.gather(*posts)}
     assert statuses - {429} == {200}, statuses
 

@@ -26,6 +26,7 @@ PARTS = {
         "log_move": lambda: LoggedMove(game=game, number=next(numbers), seat=0, text="", at=timezone.now()),
         "save_game": lambda: game,
     },
+    "A handshake": {"login_of": lambda: session},
     "A heartbeat": {"open_games_of": lambda: login.player_id, "unread_count": lambda: login.player_id},
 }
 

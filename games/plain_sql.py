@@ -1,12 +1,16 @@
-"""The statements of a move and a heartbeat, which the site writes by hand to save time.
+"""The statements of a move, a heartbeat and a handshake, which the site writes by hand to save time.
 
 Each has a twin in the ORM, in tests/games/orm_twins.py, that a test holds it to and a benchmark times.
 """
 
 from datetime import timedelta
 
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
 from accounts.logins import Login
 from accounts.models import User
@@ -18,6 +22,10 @@ _series, _seat, _player, _game = Reader(Series), Reader(Seat), Reader(User), Rea
 _moves = Writer(LoggedMove, [])
 _games = Writer(Game, ["version", "snapshot", "to_move"])
 
+_SESSION = """
+    SELECT login.session_data FROM django_session login WHERE login.session_key = %s AND login.expire_date > %s
+"""
+_PASSWORD = "SELECT player.password FROM accounts_user player WHERE player.id = %s AND player.is_active"
 _LOGIN = """
     SELECT 1 FROM accounts_user player, django_session login
     WHERE player.id = %s AND player.is_active AND player.password = %s
@@ -49,6 +57,20 @@ _ALERT = """
     WHERE outlet.player_id = %s AND (outlet.endpoint <> '' OR %s)
 """
 _UNREAD = "SELECT COUNT(*) FROM accounts_notice notice WHERE notice.player_id = %s AND notice.read_at IS NULL"
+
+
+def login_of(session_key: str) -> Login | None:
+    found = rows(_SESSION, session_key, connection.ops.adapt_datetimefield_value(timezone.now()))
+    session = SessionStore().decode(found[0][0]) if found else {}
+    if session.get(auth.BACKEND_SESSION_KEY) not in settings.AUTHENTICATION_BACKENDS:
+        return None
+    player_id = int(session[auth.SESSION_KEY])
+    for (password,) in rows(_PASSWORD, player_id):
+        if constant_time_compare(
+            session[auth.HASH_SESSION_KEY], User(password=password).get_session_auth_hash()
+        ):
+            return Login(player_id, password, session_key)
+    return None
 
 
 def is_logged_in(login: Login) -> bool:

@@ -4,8 +4,7 @@ import asyncio
 import logging
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -27,11 +26,9 @@ LOGGED_OUT, TOO_LARGE, TOO_MANY, TRY_LATER = 4401, 4413, 4429, 4503
 TRUST_SECONDS = 5
 _TABLES_A_TURN = 6
 _sockets_by_player: Counter[int] = Counter()
-# However many sockets a player has, they hold one place in the workers' queue.
 _places: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 # After a restart every page knocks at once. They wait here, so that moves do not queue behind them.
 _door = asyncio.Semaphore(4)
-_T = TypeVar("_T")
 
 
 class PlayerConsumer(AsyncWebsocketConsumer):
@@ -65,9 +62,9 @@ class PlayerConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
         if self.scope["path"] == "/ws/" and _comes_from_this_site(headers):
-            session_key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
+            session_key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
             async with _door:
-                self.login = await in_worker(Login.of_session, session_key)
+                self.login = await in_worker(plain_sql.login_of, session_key)
         if self.login is None:
             await self.close()
             return
@@ -101,24 +98,24 @@ class PlayerConsumer(AsyncWebsocketConsumer):
             await self.close(
                 TOO_MANY, f"The limit is {limits.FRAMES.most} messages in {limits.FRAMES.seconds} s."
             )
-        elif (reply := await self._in_turn(self._respond, text_data or "")) is None:
+        elif self.login:
+            # However many sockets a player has, they hold one place in the workers' queue.
+            async with _places[self.login.player_id]:
+                await self._answer(self.login.player_id, text_data or "")
+
+    async def _answer(self, player_id: int, text: str) -> None:
+        if (reply := await in_worker(self._respond, text)) is None:
             await self.close(LOGGED_OUT)
-        else:
-            # Straight back, not through the channel layer, so that play goes on while Redis is down.
-            self.last_reply = reply.moved_to or self.last_reply
-            self.page = self.page if reply.page is None else reply.page
-            await self.send(await self._tables(reply.undrawn) + reply.html)
-
-    async def _in_turn(self, work: Callable[..., _T], *arguments: Any) -> _T:
-        assert self.login
-        async with _places[self.login.player_id]:
-            return await in_worker(work, *arguments)
-
-    async def _tables(self, games: Sequence[int]) -> str:
-        """Draws a few at a time, so that other players' moves come between."""
-        assert self.login
-        turns = [games[first : first + _TABLES_A_TURN] for first in range(0, len(games), _TABLES_A_TURN)]
-        return "".join([await self._in_turn(tables_html, self.login.player_id, turn) for turn in turns])
+            return
+        self.last_reply = reply.moved_to or self.last_reply
+        self.page = self.page if reply.page is None else reply.page
+        # A few at a time, so that other players' moves come between.
+        tables = [
+            await in_worker(tables_html, player_id, reply.undrawn[first : first + _TABLES_A_TURN])
+            for first in range(0, len(reply.undrawn), _TABLES_A_TURN)
+        ]
+        # Straight back, not through the channel layer, so that play goes on while Redis is down.
+        await self.send("".join([*tables, reply.html]))
 
     def _is_flooding(self) -> bool:
         if (now := time.monotonic()) > self.window_ends:

@@ -3,10 +3,15 @@
 from django.db.models import F, Q
 from django.utils import timezone
 
+from accounts.logins import Login
 from accounts.models import Notice
 from accounts.notifications.models import Delivery, Outlet
 from games.models import Game, Seat
 from ledger.models import Series
+
+
+def login_of(session_key):
+    return Login.of_session(session_key)
 
 
 def is_logged_in(login):

@@ -73,6 +73,24 @@ def test_a_login_ends_with_its_password_its_session_or_its_account(way, ann, bob
 
 
 @pytest.mark.parametrize("way", [plain_sql, orm_twins])
+@pytest.mark.parametrize("end", ["password", "account", "expiry", "backend", "logout", "signature"])
+def test_a_session_is_a_login_until_it_ends(way, end, ann, client_of):
+    session = client_of(ann).session
+    key, player, row = session.session_key, User.objects.filter(pk=ann.pk), Session.objects.all()
+    assert way.login_of(key) == Login(ann.pk, ann.password, key)
+    assert [way.login_of(other) for other in ("", "x" * 32, key.upper())] == [None] * 3
+    {
+        "password": lambda: player.update(password="another"),
+        "account": lambda: player.update(is_active=False),
+        "expiry": lambda: row.update(expire_date=timezone.now() - timedelta(seconds=1)),
+        "backend": lambda: row.update(session_data=session.encode({**session, "_auth_user_backend": "gone"})),
+        "logout": lambda: row.update(session_data=session.encode({"a visitor's": "data"})),
+        "signature": lambda: row.update(session_data=row.get().session_data + "x"),
+    }[end]()
+    assert way.login_of(key) is None
+
+
+@pytest.mark.parametrize("way", [plain_sql, orm_twins])
 def test_every_changed_field_is_written(way, game):
     read, soon = way.seats_at(game.pk)[0].game, timezone.now() + timedelta(hours=1)
     read.snapshot["shuffles"] = 9
@@ -108,10 +126,11 @@ def test_a_field_that_was_not_changed_is_left_to_whoever_changed_it_meanwhile(ga
     assert Game.objects.get(pk=game.pk).reminded_of == game.deadline
 
 
-def test_every_column_is_qualified(game, ann):
+def test_every_column_is_qualified(game, ann, client_of):
     """Or a new column of the same name in a joined table would break every move."""
+    key = client_of(ann).session.session_key
     with CaptureQueriesContext(connection) as queries:
-        plain_sql.is_logged_in(Login(ann.pk, "", ""))
+        plain_sql.is_logged_in(plain_sql.login_of(key))
         for read in (
             plain_sql.lock_series_of,
             plain_sql.seats_at,
