@@ -23,7 +23,8 @@ _moves = Writer(LoggedMove, [])
 _games = Writer(Game, ["version", "snapshot", "to_move"])
 
 _SESSION = """
-    SELECT login.session_data FROM django_session login WHERE login.session_key = %s AND login.expire_date > %s
+    SELECT login.session_data FROM django_session login
+    WHERE login.session_key = %s AND login.expire_date > %s
 """
 _PASSWORD = "SELECT player.password FROM accounts_user player WHERE player.id = %s AND player.is_active"
 _LOGIN = """
