@@ -313,3 +313,15 @@ def test_a_challenge_is_priced_as_it_is_typed_and_its_link_is_shared_or_scanned(
     page.wait_for_function("() => document.querySelector('.qr').naturalWidth > 0")
     assert_accessible(page)
     assert_fits(page)
+
+
+def test_not_now_is_offered_only_where_it_closes_something(visit, ann, bob):
+    page = visit(ann, phone=True)
+    not_now = page.locator("#new-game").get_by_text("Not now")
+    expect(page.get_by_role("link", name="Challenge a friend")).to_be_visible()
+    expect(not_now).to_be_hidden()
+    start_series(ann, bob)
+    page.reload()
+    page.get_by_role("button", name="New game").tap()
+    not_now.tap()
+    expect(page.locator("#new-game")).to_be_hidden()
