@@ -3,7 +3,7 @@
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
-from channels.routing import ProtocolTypeRouter
+from channels.routing import ProtocolTypeRouter, URLRouter
 from django.apps import AppConfig
 from django.conf import settings
 from django.core.asgi import get_asgi_application
@@ -40,23 +40,30 @@ from channels.auth import AuthMiddlewareStack  # noqa: E402
 class WriteOneRow(AsyncWebsocketConsumer):
     """Sends 4 KB to each socket."""
 
-    async def dispatch(self, message: dict) -> None:
-        # Channels' own closes the database before each message, which would flatter the site.
-        await getattr(self, message["type"].replace(".", "_"))(message)
-
     async def connect(self) -> None:
-        await self.channel_layer.group_add("table", self.channel_name)
+        await self.channel_layer.group_add(type(self).__name__, self.channel_name)
         await self.accept()
+
+    async def disconnect(self, code: int) -> None:
+        await self.channel_layer.group_discard(type(self).__name__, self.channel_name)
 
     async def receive(self, text_data: str) -> None:
         await self.scope["user"].notices.acreate(text=text_data)
-        await self.channel_layer.group_send("table", {"type": "table", "html": "x" * 4000})
+        await self.channel_layer.group_send(type(self).__name__, {"type": "table", "html": "x" * 4000})
 
     async def table(self, message: dict) -> None:
         await self.send(message["html"])
 
 
-application = ProtocolTypeRouter({"http": pages, "websocket": AuthMiddlewareStack(WriteOneRow.as_asgi())})
+class KeepConnection(WriteOneRow):
+    """A harder yardstick: Channels' own dispatch closes the database before each message."""
+
+    async def dispatch(self, message: dict) -> None:
+        await getattr(self, message["type"].replace(".", "_"))(message)
+
+
+sockets = URLRouter([path("stock", WriteOneRow.as_asgi()), path("tuned", KeepConnection.as_asgi())])
+application = ProtocolTypeRouter({"http": pages, "websocket": AuthMiddlewareStack(sockets)})
 
 
 def write_one_row(request: Any) -> HttpResponse:
