@@ -24,7 +24,6 @@ logger = logging.getLogger(__name__)
 LOGGED_OUT, TOO_LARGE, TOO_MANY, TRY_LATER = 4401, 4413, 4429, 4503
 # A change made outside this server sends no message, so a login is trusted for only this long.
 TRUST_SECONDS = 5
-_TABLES_A_TURN = 6
 _sockets_by_player: Counter[int] = Counter()
 _places: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 # After a restart every page knocks at once. They wait here, so that moves do not queue behind them.
@@ -109,11 +108,7 @@ class PlayerConsumer(AsyncWebsocketConsumer):
             return
         self.last_reply = reply.moved_to or self.last_reply
         self.page = self.page if reply.page is None else reply.page
-        # A few at a time, so that other players' moves come between.
-        tables = [
-            await in_worker(tables_html, player_id, reply.undrawn[first : first + _TABLES_A_TURN])
-            for first in range(0, len(reply.undrawn), _TABLES_A_TURN)
-        ]
+        tables = [await in_worker(tables_html, player_id, games) for games in reply.batches]
         # Straight back, not through the channel layer, so that play goes on while Redis is down.
         await self.send("".join([*tables, reply.html]))
 

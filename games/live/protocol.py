@@ -20,6 +20,7 @@ from ginricky.lib import limits, presence
 from ginricky.lib.refusals import Code, Refused, TooFast
 
 Number = Annotated[int, Field(ge=0, lt=2**63)]
+_BATCH = 6
 
 
 class Reply(NamedTuple):
@@ -29,8 +30,13 @@ class Reply(NamedTuple):
     page: str | None = None  # after a sync: which of the player's pages sent it
     undrawn: Sequence[int] = ()  # and the games whose tables go before `html`, which may be hundreds
 
+    @property
+    def batches(self) -> list[Sequence[int]]:
+        """Tables are drawn a few at a time, so that other players' moves come between."""
+        return [self.undrawn[first : first + _BATCH] for first in range(0, len(self.undrawn), _BATCH)]
+
     def in_full(self, player_id: int) -> str:
-        return tables_html(player_id, self.undrawn) + self.html
+        return "".join([*(tables_html(player_id, games) for games in self.batches), self.html])
 
 
 class MoveMessage(BaseModel):
