@@ -5,6 +5,7 @@ import gc
 import json
 import re
 import resource
+import sys
 import time
 from contextlib import suppress
 from random import random
@@ -22,6 +23,12 @@ KNOCK_SECONDS, TURN_SECONDS = 0.003, 0.1
 REGIONS = ("offers", "opponents", "sent", "results")
 SYNC = json.dumps({"type": "sync", "tables": {}, "page": "page"})
 CSRF = "x" * 32
+
+
+class OftenSwept(Server):
+    """Leaves the collector's threshold as it comes."""
+
+    program = (sys.executable, "-c", "import gc, ginricky.cli; gc.set_threshold = id; ginricky.cli.main()")
 
 
 async def request(server: Server, line: str, headers: str = "", body: str = "") -> bytes:
@@ -95,7 +102,7 @@ async def check_health(server: Server, times: list[tuple[float, float]]) -> None
         await asyncio.sleep(0.1)
 
 
-async def main(server: Server) -> None:
+async def main(server: Server, live_within: float | None = None, healthy_within: float | None = None) -> None:
     pages = [Page(server, session) for session in sessions]
     before = cpu_seconds(server.process.pid)
     for page in pages:
@@ -115,8 +122,13 @@ async def main(server: Server) -> None:
     for task in (health, *refreshes):
         if not task.cancel():
             task.result()
-    report(f"{PAGES:,} pages are live, after the port opens", live_after, "s", most=20)
-    report(f"The slowest of {len(checks)} health checks", max(took for _, took in checks), "s", most=1)
+    report(f"{PAGES:,} pages are live, after the port opens", live_after, "s", most=live_within)
+    report(
+        f"The slowest of {len(checks)} health checks",
+        max(took for _, took in checks),
+        "s",
+        most=healthy_within,
+    )
     report("Polls answered meanwhile", sum(page.polls for page in pages))
 
 
@@ -124,4 +136,7 @@ resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_N
 sessions = [session for pair in site.new_pairs(PAGES // 2) for session in pair]
 gc.disable()  # a sweep here would stop every page, and the health check's clock would run on
 with Server() as running:
-    asyncio.run(main(running))
+    asyncio.run(main(running, live_within=20, healthy_within=1))
+print("For comparison, with the collector's own threshold:")
+with OftenSwept() as plain:
+    asyncio.run(main(plain))

@@ -2,16 +2,11 @@
 
 from typing import Any
 
-from autobahn.websocket import protocol
-
 from ginricky.hosting import deflate
 from ginricky.hosting.size_limits import LimitedSocket
 from ginricky.lib import limits
 
 _TOO_LARGE, _TOO_MANY = 4413, 4429
-
-# Autobahn lays out its options for the debug log at every handshake, though nothing reads it.
-protocol.pformat = lambda options: ""  # type: ignore[assignment, misc]
 
 
 class SiteSocket(LimitedSocket):
