@@ -172,6 +172,7 @@ def test_a_page_tries_ever_more_slowly_while_the_site_is_down(visit, server, ann
 def test_on_a_crowded_site_a_page_waits_its_turn_to_refresh_after_a_restart(visit, ann):
     page = visit(ann, prepare=(line := Line()))
     line.hold()
+    page.route("**/live/", lambda route: route.abort())  # the real status would be news too
     page.evaluate("""() => {
       window.heard = 0;
       document.body.addEventListener("news:books", () => heard++);
