@@ -80,7 +80,10 @@ class Browser:
 
     def log_in(self, url, player):
         self.driver.get(f"{url}/accounts/login/")
-        self.find("[name=login]").send_keys(player.username)
+        name = self.find("[name=login]")
+        # WebKit autofocuses at its first paint, even if the driver is by then typing in another field.
+        self.until(lambda driver: driver.switch_to.active_element == name, "the name to be focused")
+        name.send_keys(player.username)
         self.find("[name=password]").send_keys(PASSWORD, Keys.ENTER)
 
 
